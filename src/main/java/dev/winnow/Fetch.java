@@ -1,0 +1,75 @@
+package dev.winnow;
+
+import dev.winnow.pull.DryRun;
+import dev.winnow.pull.Pull;
+import dev.winnow.pull.Session;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Function;
+
+/**
+ * One run of a request. To resume or update a pull, run the same request in a new {@code Fetch}.
+ *
+ * <pre>{@code
+ * FetchRequest request =
+ *     FetchRequest.builder().dataset("demo").from("2024-01").to("2024-03")
+ *         .where("state = 'tennessee'").out(Path.of("visits")).build();
+ * FetchResult result = new Fetch(request).run();
+ * }</pre>
+ */
+public final class Fetch {
+  private final Session session;
+  private final AtomicBoolean started = new AtomicBoolean();
+
+  /**
+   * Prepares a run that reports nothing while it works.
+   *
+   * @param request what to pull
+   */
+  public Fetch(FetchRequest request) {
+    this(request, FetchListener.SILENT);
+  }
+
+  /**
+   * Prepares a run. Nothing happens until {@link #run} or {@link #estimate} is called.
+   *
+   * @param request what to pull
+   * @param listener hears of progress and notices
+   */
+  public Fetch(FetchRequest request, FetchListener listener) {
+    session = new Session(request.settings(), listener);
+  }
+
+  /**
+   * Pulls, and returns when the output is finished. Interrupting the thread cancels it.
+   *
+   * @return what was done
+   * @throws WinnowException if it could not be finished; what was done is kept
+   */
+  public FetchResult run() {
+    return once(Pull::run);
+  }
+
+  /**
+   * Reads a few files to tell what {@link #run} would do, and writes nothing.
+   *
+   * @return the plan and the estimates
+   * @throws WinnowException if the request is wrong or the sample cannot be read
+   */
+  public FetchEstimate estimate() {
+    return once(DryRun::estimate);
+  }
+
+  /**
+   * Makes the run throw with {@link WinnowException.Category#CANCELLED}. Any thread may call it.
+   */
+  public void cancel() {
+    session.cancel();
+  }
+
+  private <T> T once(Function<Session, T> command) {
+    if (started.getAndSet(true)) {
+      throw new IllegalStateException("a Fetch runs once; make a new one");
+    }
+    return session.run(command);
+  }
+}

@@ -1,0 +1,96 @@
+package dev.winnow.cli;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.winnow.FetchRequest;
+import dev.winnow.pull.Look;
+import dev.winnow.source.SourceFile;
+import dev.winnow.support.Words;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(name = "files", header = "List the files in a range.")
+final class FilesCommand extends Subcommand {
+  private static final int SIZE_COLUMN = 2;
+
+  @Mixin SourceOptions source;
+  @Mixin RangeOptions range;
+
+  @Option(
+      names = "--links",
+      order = 100,
+      description = "Add the signed links. Whoever has one can read the file.")
+  boolean links;
+
+  @Option(
+      names = "--format",
+      paramLabel = "table|csv|json",
+      order = 101,
+      description = "Default: table.")
+  RowPrinter.Format format = RowPrinter.Format.TABLE;
+
+  record Row(
+      @Nullable String partitionKey,
+      String fileName,
+      long fileSizeBytes,
+      String modifiedAt,
+      @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String link) {}
+
+  @Override
+  void run(FetchRequest request) {
+    json |= format == RowPrinter.Format.JSON;
+    List<Row> rows =
+        inSession(request, session -> new Look(session).files().stream().map(this::rowOf).toList());
+    if (format == RowPrinter.Format.CSV && !json) {
+      RowPrinter printer = rowPrinter(format);
+      printer.printCsv(
+          withLink("link", "partition_key", "file_name", "file_size_bytes", "modified_at"));
+      rows.forEach(row -> printer.printCsv(cellsOf(row, String.valueOf(row.fileSizeBytes()))));
+    } else {
+      printResult(rows, () -> tableOf(rows));
+    }
+  }
+
+  private Row rowOf(SourceFile file) {
+    return new Row(
+        file.id().key(),
+        file.id().name(),
+        file.id().size(),
+        file.id().version(),
+        links ? file.bytes().get().location() : null);
+  }
+
+  private String tableOf(List<Row> rows) {
+    var table =
+        new TextTable(
+            withLink("link", "partition", "name", "size", "modified"),
+            column -> column == SIZE_COLUMN);
+    rows.forEach(
+        row ->
+            table.add(
+                cellsOf(row, row.fileSizeBytes() < 0 ? "?" : Words.bytes(row.fileSizeBytes()))));
+    table.endWith(
+        Words.count(rows.size(), "file")
+            + ", "
+            + Words.bytes(rows.stream().mapToLong(row -> Math.max(0, row.fileSizeBytes())).sum()));
+    return table.toString();
+  }
+
+  private List<String> cellsOf(Row row, String size) {
+    return withLink(
+        String.valueOf(row.link()),
+        row.partitionKey() == null ? "" : row.partitionKey(),
+        row.fileName(),
+        size,
+        row.modifiedAt());
+  }
+
+  private List<String> withLink(String link, String... cells) {
+    List<String> all = new ArrayList<>(List.of(cells));
+    all.addAll(links ? List.of(link) : List.of());
+    return all;
+  }
+}

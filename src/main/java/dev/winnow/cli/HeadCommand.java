@@ -1,0 +1,48 @@
+package dev.winnow.cli;
+
+import dev.winnow.FetchRequest;
+import dev.winnow.engine.Relation;
+import dev.winnow.engine.Results;
+import dev.winnow.pull.Look;
+import dev.winnow.support.Failures;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(name = "head", header = "Show the first matching rows.")
+final class HeadCommand extends LookCommand {
+  @Mixin RangeOptions range;
+  @Mixin RowOptions rows;
+
+  @Option(
+      names = {"-n", "--rows"},
+      paramLabel = "N",
+      order = 100,
+      description = "How many. Default: 10.")
+  int count = 10;
+
+  @Option(
+      names = "--format",
+      paramLabel = "table|csv|json",
+      order = 101,
+      description = "Default: table.")
+  RowPrinter.Format format = RowPrinter.Format.TABLE;
+
+  @Override
+  void run(FetchRequest request) {
+    if (count < 0) {
+      throw Failures.request("-n must be at least 0.");
+    }
+    inSession(
+        request,
+        session -> {
+          var look = new Look(session);
+          Relation first =
+              localTable(session)
+                  .map(table -> Results.first(look.select(table.rows()), count))
+                  .orElseGet(() -> look.head(count));
+          rowPrinter(format).print(session.engine(), first);
+          return first;
+        });
+  }
+}

@@ -1,0 +1,85 @@
+package dev.winnow.cli;
+
+import dev.winnow.FetchRequest;
+import dev.winnow.engine.Profile;
+import dev.winnow.engine.Profile.ColumnProfile;
+import dev.winnow.engine.Profile.Frequency;
+import dev.winnow.engine.Relation;
+import dev.winnow.pull.Look;
+import dev.winnow.support.SafeText;
+import dev.winnow.support.Words;
+import java.util.List;
+import java.util.StringJoiner;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+@Command(
+    name = "profile",
+    header = "Show each column's nulls, distinct values, range and commonest values.",
+    description = "Local data is read whole; a source is sampled.")
+final class ProfileCommand extends LookCommand {
+  private static final int BAR_CELLS = 20;
+  private static final int VALUE_WIDTH = 40;
+
+  @Mixin RangeOptions range;
+  @Mixin RowOptions rows;
+
+  record Report(long rows, boolean sampled, List<ColumnProfile> columns) {}
+
+  @Override
+  void run(FetchRequest request) {
+    Profile profile =
+        inSession(
+            request,
+            session -> {
+              var look = new Look(session);
+              Relation data =
+                  localTable(session)
+                      .map(table -> look.select(table.rows()))
+                      .orElseGet(look::sample);
+              session.engine().allowAllMemory();
+              return Profile.of(session.engine(), data);
+            });
+    printResult(new Report(profile.rows(), !isLocal(), profile.columns()), () -> textOf(profile));
+  }
+
+  private String textOf(Profile profile) {
+    var text =
+        new StringJoiner("\n")
+            .add(Words.count(profile.rows(), "row") + (isLocal() ? "" : " in the sample"));
+    for (ColumnProfile column : profile.columns()) {
+      text.add("").add(SafeText.oneLine(column.name() + "  " + column.type()));
+      String range =
+          column.min() == null || column.max() == null
+              ? ""
+              : ", min " + show(column.min()) + ", max " + show(column.max());
+      text.add(
+          "  "
+              + Words.count(column.nulls(), "null")
+              + ", "
+              + Words.number(column.distinct())
+              + " distinct"
+              + range);
+      int width =
+          column.commonest().stream()
+              .mapToInt(value -> show(value.value()).length())
+              .max()
+              .orElse(0);
+      for (Frequency value : column.commonest()) {
+        long most = column.commonest().get(0).count();
+        String bar =
+            terminal.outIsTerminal
+                ? "  " + "\u2588".repeat((int) Math.max(1, BAR_CELLS * value.count() / most))
+                : "";
+        text.add(
+            ("    %-" + Math.max(1, width) + "s  %" + Words.number(most).length() + "s%s")
+                .formatted(show(value.value()), Words.number(value.count()), bar));
+      }
+    }
+    return text.toString();
+  }
+
+  private static String show(String value) {
+    return SafeText.shorten(SafeText.oneLine(value), VALUE_WIDTH);
+  }
+}

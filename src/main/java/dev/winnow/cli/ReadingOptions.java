@@ -1,0 +1,77 @@
+package dev.winnow.cli;
+
+import dev.winnow.FetchRequest;
+import dev.winnow.support.Failures;
+import java.nio.charset.Charset;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** How data is read, and with how much of the machine. */
+final class ReadingOptions implements Subcommand.Options {
+  @Option(
+      names = "--types",
+      paramLabel = "COLUMN=TYPE,...",
+      order = 400,
+      description = "Read columns as these DuckDB types: zip=VARCHAR.")
+  List<String> types = new ArrayList<>();
+
+  @Option(names = "--all-text", order = 401, description = "Keep every CSV column as text.")
+  boolean allText;
+
+  @Option(
+      names = "--encoding",
+      paramLabel = "NAME",
+      order = 402,
+      description = "Of CSV files, as in windows-1252. Default: utf-8.")
+  @Nullable String encoding;
+
+  @Option(
+      names = "--threads",
+      paramLabel = "N",
+      order = 700,
+      description = "For DuckDB. Default: the cores that the job may use.")
+  @Nullable Integer threads;
+
+  @Option(
+      names = "--memory",
+      paramLabel = "SIZE",
+      order = 701,
+      description = "The most to use, as in 4GB. Default: the job's limit.")
+  @Nullable String memory;
+
+  @Option(
+      names = "--scratch",
+      paramLabel = "DIR",
+      order = 702,
+      description = "Where temporary files go.")
+  @Nullable Path scratch;
+
+  @Override
+  public void applyTo(FetchRequest.Builder request, Subcommand.Context context) {
+    types.stream()
+        .flatMap(list -> Values.items(list).stream())
+        .map(item -> Values.pair("--types", "COLUMN=TYPE", item))
+        .forEach(type -> request.type(type.getKey(), type.getValue()));
+    if (allText) {
+      request.allText();
+    }
+    Optional.ofNullable(encoding).map(ReadingOptions::charset).ifPresent(request::encoding);
+    Optional.ofNullable(threads).ifPresent(request::threads);
+    Optional.ofNullable(memory).ifPresent(size -> request.memory(Values.size("--memory", size)));
+    Optional.ofNullable(scratch).ifPresent(request::scratch);
+  }
+
+  private static Charset charset(String name) {
+    try {
+      // DuckDB and Python spell it latin-1, and Java latin1.
+      return Charset.forName(name.strip().replaceFirst("(?i)^latin-", "latin"));
+    } catch (IllegalArgumentException unknown) {
+      throw Failures.request(
+          "--encoding " + name + " is unknown. Try utf-8, utf-16, latin-1 or windows-1252.");
+    }
+  }
+}

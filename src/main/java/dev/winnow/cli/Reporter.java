@@ -1,0 +1,100 @@
+package dev.winnow.cli;
+
+import dev.winnow.FetchListener;
+import dev.winnow.Progress;
+import dev.winnow.support.Words;
+
+/**
+ * Shows progress and messages on standard error: a bar in a terminal, a line now and then in a log.
+ */
+final class Reporter implements FetchListener {
+  private static final int BAR_CELLS = 12;
+  private static final double FIRST_LOG_SECONDS = 10;
+  private static final double LOG_EVERY_SECONDS = 30;
+
+  /** Fits the narrowest usual terminal, since a line that wraps cannot be redrawn. */
+  private static final int WIDTH = 79;
+
+  enum Level {
+    QUIET,
+    NORMAL,
+    VERBOSE
+  }
+
+  private final Terminal terminal;
+  private final Level level;
+  private double nextLogSeconds = FIRST_LOG_SECONDS;
+  private boolean barIsShown;
+  private boolean ended;
+
+  Reporter(Terminal terminal, Level level) {
+    this.terminal = terminal;
+    this.level = level;
+  }
+
+  @Override
+  public synchronized void onProgress(Progress progress) {
+    if (level == Level.QUIET || ended || progress.filesDue() == 0) {
+      return;
+    }
+    double share = (double) progress.bytesRead() / (double) Math.max(1, progress.bytesDue());
+    if (terminal.errIsTerminal) {
+      int filled = (int) (share * BAR_CELLS);
+      String line =
+          "["
+              + "#".repeat(filled)
+              + "-".repeat(BAR_CELLS - filled)
+              + "] "
+              + figures(progress, share);
+      terminal.err.print("\r" + (line + " ".repeat(WIDTH)).substring(0, WIDTH));
+      barIsShown = true;
+    } else if (progress.seconds() >= nextLogSeconds) {
+      nextLogSeconds = progress.seconds() + LOG_EVERY_SECONDS;
+      terminal.err.println(figures(progress, share));
+    }
+  }
+
+  private static String figures(Progress progress, double share) {
+    return "%s/%s files  %s  %s/s%s%s"
+        .formatted(
+            Words.number(progress.filesRead()),
+            Words.number(progress.filesDue()),
+            Words.bytes(progress.bytesTransferred()),
+            Words.bytes((long) ((double) progress.bytesTransferred() / progress.seconds())),
+            progress.rows() > 0 ? "  " + Words.count(progress.rows(), "row") : "",
+            share > 0 && share < 1
+                ? "  " + Words.seconds(progress.seconds() * (1 - share) / share) + " left"
+                : "");
+  }
+
+  @Override
+  public void onNotice(String message) {
+    if (level != Level.QUIET) {
+      say("note: " + message);
+    }
+  }
+
+  @Override
+  public void onDetail(String message) {
+    if (level == Level.VERBOSE) {
+      say(message);
+    }
+  }
+
+  synchronized void endProgress() {
+    ended = true;
+    clearBar();
+  }
+
+  private synchronized void say(String line) {
+    clearBar();
+    terminal.err.println(line);
+  }
+
+  private void clearBar() {
+    if (barIsShown) {
+      terminal.err.print("\r" + " ".repeat(WIDTH) + "\r");
+      barIsShown = false;
+    }
+  }
+}

@@ -1,0 +1,91 @@
+package dev.winnow.cli;
+
+import dev.winnow.FetchRequest;
+import java.io.File;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** Which rows and columns. */
+final class RowOptions implements Subcommand.Options {
+  private static final String LIST = "COLUMN=PATH[:COLUMN]";
+
+  @Option(
+      names = "--select",
+      paramLabel = "LIST",
+      order = 30,
+      description = "Columns or SQL expressions, with AS; or @FILE. Default: *.")
+  @Nullable String select;
+
+  @Option(
+      names = "--where",
+      paramLabel = "SQL",
+      order = 31,
+      description = "Which rows, as in \"state = 'tennessee'\"; or @FILE.")
+  @Nullable String where;
+
+  @Option(
+      names = "--in",
+      paramLabel = LIST,
+      order = 32,
+      description =
+          "Keep rows whose value is in a list: a value a line, CSV, Parquet or an earlier pull."
+              + " Repeatable.")
+  List<String> in = new ArrayList<>();
+
+  @Option(
+      names = "--not-in",
+      paramLabel = LIST,
+      order = 33,
+      description = "Drop rows whose value is in a list. Repeatable.")
+  List<String> notIn = new ArrayList<>();
+
+  @Option(
+      names = "--table",
+      paramLabel = "NAME=PATH",
+      order = 34,
+      description = "A side table for subqueries. Repeatable.")
+  List<String> tables = new ArrayList<>();
+
+  private interface ListOption {
+    void add(String column, Path list, @Nullable String listColumn);
+  }
+
+  @Override
+  public void applyTo(FetchRequest.Builder request, Subcommand.Context context) {
+    Map<String, String> environment = context.terminal().environment;
+    Optional.ofNullable(select).map(Values::sql).ifPresent(request::select);
+    Optional.ofNullable(where).map(Values::sql).ifPresent(request::where);
+    in.forEach(list -> addList(Values.pair("--in", LIST, list), environment, request::in));
+    notIn.forEach(
+        list -> addList(Values.pair("--not-in", LIST, list), environment, request::notIn));
+    addTables(tables, environment, request);
+  }
+
+  static void addTables(
+      List<String> tables, Map<String, String> environment, FetchRequest.Builder request) {
+    for (String table : tables) {
+      Map.Entry<String, String> named = Values.pair("--table", "NAME=PATH", table);
+      request.table(named.getKey(), Path.of(Values.expandHome(named.getValue(), environment)));
+    }
+  }
+
+  /**
+   * The colon after a Windows drive letter, or in the name of a file that exists, names no column.
+   */
+  private static void addList(
+      Map.Entry<String, String> pair, Map<String, String> environment, ListOption option) {
+    String path = Values.expandHome(pair.getValue(), environment);
+    int colon = path.lastIndexOf(':');
+    if (colon > 1 && !new File(path).exists()) {
+      option.add(
+          pair.getKey(), Path.of(path.substring(0, colon)), Values.name(path.substring(colon + 1)));
+    } else {
+      option.add(pair.getKey(), Path.of(path), null);
+    }
+  }
+}

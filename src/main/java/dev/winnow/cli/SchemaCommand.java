@@ -1,0 +1,98 @@
+package dev.winnow.cli;
+
+import dev.winnow.FetchRequest;
+import dev.winnow.engine.PostgresTable;
+import dev.winnow.engine.Relation;
+import dev.winnow.pull.LocalData;
+import dev.winnow.pull.Look;
+import dev.winnow.pull.Session;
+import dev.winnow.support.SafeText;
+import java.io.File;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+    name = "schema",
+    header = "Show the columns, their types, and each one's share of the bytes.",
+    description = "Of a source, it reads the first file in the range.")
+final class SchemaCommand extends LookCommand {
+  @Mixin RangeOptions range;
+
+  @Option(
+      names = "--postgres",
+      order = 100,
+      description = "Print a CREATE TABLE, with lengths and precision measured on a PATH.")
+  boolean postgres;
+
+  @Option(
+      names = "--name",
+      paramLabel = "TABLE",
+      order = 101,
+      description = "The table's name. Default: that of the data.")
+  @Nullable String name;
+
+  record Row(String name, String type, long bytes, double share) {}
+
+  @Override
+  void run(FetchRequest request) {
+    if (postgres) {
+      String statement = inSession(request, this::createTable);
+      printResult(
+          Map.of("sql", statement),
+          () -> terminal.outIsTerminal ? SafeText.of(statement) : statement);
+      return;
+    }
+    Look.Columns columns =
+        inSession(
+            request,
+            session ->
+                localTable(session)
+                    .map(new Look(session)::columnsOf)
+                    .orElseGet(new Look(session)::columns));
+    double total = (double) Math.max(1, columns.bytes().stream().mapToLong(Long::longValue).sum());
+    List<Row> rows =
+        IntStream.range(0, columns.schema().size())
+            .mapToObj(
+                i ->
+                    new Row(
+                        columns.schema().get(i).name(),
+                        columns.schema().get(i).type(),
+                        columns.bytes().get(i),
+                        columns.bytes().get(i) / total))
+            .toList();
+    printResult(Map.of("columns", rows), () -> tableOf(rows));
+  }
+
+  private String createTable(Session session) {
+    Relation rows =
+        localTable(session)
+            .map(LocalData.Table::rows)
+            .orElseGet(() -> Relation.empty(new Look(session).columns().schema()));
+    String stem =
+        path == null
+            ? session.settings().input().name()
+            : new File(path).getName().replaceFirst("\\..*", "");
+    String plain =
+        stem.toLowerCase(Locale.ROOT).replaceAll("[^a-z0-9]+", "_").replaceAll("^_|_$", "");
+    return PostgresTable.statement(
+        session.engine(), name != null ? name : plain.isEmpty() ? "data" : plain, rows);
+  }
+
+  private static String tableOf(List<Row> rows) {
+    var table = new TextTable(List.of("column", "type", "bytes"), column -> column == 2);
+    rows.forEach(
+        row ->
+            table.add(
+                List.of(
+                    row.name(),
+                    row.type(),
+                    String.format(Locale.ROOT, "%.1f%%", 100 * row.share()))));
+    return table.toString();
+  }
+}

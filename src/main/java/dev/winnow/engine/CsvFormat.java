@@ -1,0 +1,172 @@
+package dev.winnow.engine;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.winnow.model.Column;
+import dev.winnow.model.Schema;
+import dev.winnow.support.Disk;
+import dev.winnow.support.FileFailure;
+import dev.winnow.support.Json;
+import dev.winnow.support.SafeText;
+import dev.winnow.support.Words;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How to read a CSV file, every column as text. DuckDB's sniffer finds the dialect, and the read
+ * itself is strict.
+ *
+ * @param skip the lines above the header
+ */
+public record CsvFormat(String separator, String escape, int skip, Schema columns) {
+  public static final int MAX_ROW_BYTES = 16_000_000;
+
+  private static final int MAX_TITLE_ROWS = 10;
+  private static final String SIZES =
+      "max_line_size = %d, buffer_size = %<d".formatted(MAX_ROW_BYTES);
+  private static final String UNREADABLE =
+      "it is not well-formed CSV in UTF-8. Check its quotes, that all its lines end alike, and"
+          + " --encoding";
+  private static final Pattern LINE = Pattern.compile("CSV Error on Line: (\\d+)");
+  private static final Pattern REASON =
+      Pattern.compile(
+          "Expected Number of Columns: \\d+ Found: \\d+|Value with unterminated quote|Invalid"
+              + " unicode|Maximum line size");
+
+  /**
+   * Asked strictly, the sniffer explains a malformed row away, by skipping all rows above it or by
+   * finding one column. Asked leniently, it takes a title for the header. So it is asked both ways.
+   */
+  public static CsvFormat sniff(Engine engine, Path file) {
+    CsvFormat lenient = ask(engine, file, "ignore_errors = true");
+    if (lenient.hasHeader()) {
+      return lenient;
+    }
+    CsvFormat strict = tryAsk(engine, file, "ignore_errors = false").orElse(lenient);
+    if (strict.hasHeader()) {
+      return strict;
+    }
+    // A spreadsheet pads its title with separators, to the width of the table.
+    CsvFormat padded = tryAsk(engine, file, "null_padding = true").orElse(strict);
+    for (int skip = 1; padded.columns.size() > 1 && skip <= MAX_TITLE_ROWS; skip++) {
+      String below =
+          "ignore_errors = true, skip = %d, delim = %s".formatted(skip, Sql.text(padded.separator));
+      Optional<CsvFormat> found = tryAsk(engine, file, below).filter(CsvFormat::hasHeader);
+      if (found.isPresent() && found.get().isBelowATitle()) {
+        return found.get();
+      }
+    }
+    return strict.columns.size() > 1
+        ? strict
+        : new CsvFormat(padded.separator, strict.escape, strict.skip, strict.columns);
+  }
+
+  /** A header names at least two columns; a title names one at most. */
+  private boolean hasHeader() {
+    return columns.names().stream().filter(name -> !name.matches("(column|C)\\d+")).count() > 1;
+  }
+
+  /** A number is no column name: the lines skipped were then a header with gaps, and data. */
+  private boolean isBelowATitle() {
+    return !columns.get(0).name().matches("[-\\d.]+");
+  }
+
+  private static Optional<CsvFormat> tryAsk(Engine engine, Path file, String options) {
+    try {
+      return Optional.of(ask(engine, file, options));
+    } catch (FileFailure undecided) {
+      return Optional.empty();
+    }
+  }
+
+  private static CsvFormat ask(Engine engine, Path file, String options) {
+    List<@Nullable String> found;
+    try {
+      found =
+          engine
+              .rows(
+                  "SELECT Delimiter, Escape, SkipRows, CAST(to_json(Columns) AS VARCHAR) FROM sniff_csv(%s, %s, %s,"
+                          .formatted(Sql.text(Sql.literally(file.toString())), options, SIZES)
+                      + " header = true, all_varchar = true, quote = '\"', comment = '',"
+                      + " sample_size = 2048)")
+              .get(0);
+    } catch (SqlFailure e) {
+      throw FileFailure.damaged(malformedRow(e).orElse(UNREADABLE));
+    }
+    List<Column> columns = new ArrayList<>();
+    for (JsonNode column : Disk.get(() -> Json.MAPPER.readTree(Engine.cell(found, 3)))) {
+      columns.add(new Column(column.path("name").asText(), Types.TEXT));
+    }
+    String escape = "\\".equals(found.get(1)) ? "\\" : "\"";
+    return new CsvFormat(
+        Engine.cell(found, 0),
+        escape,
+        Integer.parseInt(Engine.cell(found, 2)),
+        new Schema(columns));
+  }
+
+  /** The same dialect with the other way to escape a quote, which a sample may not have shown. */
+  public CsvFormat withOtherEscape() {
+    return new CsvFormat(separator, escape.equals("\"") ? "\\" : "\"", skip, columns);
+  }
+
+  /** Reads files whose columns become {@code c0}, {@code c1} and so on. */
+  String read(Collection<?> files, String extraOptions) {
+    return ("read_csv(%s, auto_detect = false, hive_partitioning = false, compression = 'none',"
+            + " header = true, delim = %s, quote = '\"', escape = %s, skip = %d, %s, columns ="
+            + " {%s}%s)")
+        .formatted(
+            Sql.files(files),
+            Sql.text(separator),
+            Sql.text(escape),
+            skip,
+            SIZES,
+            Sql.numbered(columns.size(), i -> "'c" + i + "': 'VARCHAR'"),
+            extraOptions);
+  }
+
+  /** False for a row of empty cells, which is how a spreadsheet saves a blank line. */
+  String isNotBlank() {
+    return "coalesce(" + Sql.numbered(columns.size(), i -> "c" + i) + ") IS NOT NULL";
+  }
+
+  /** The types that some of a file's columns can take, judged by its first rows. */
+  public Schema inferTypes(Engine engine, Path file, List<String> names, long rows) {
+    String head =
+        "(SELECT * FROM %s LIMIT %d)"
+            .formatted(read(List.of(file), ", ignore_errors = true"), rows);
+    return TextTypes.infer(
+        engine, head, names, names.stream().map(name -> "c" + columns.indexOf(name)).toList());
+  }
+
+  /** The line and the fault, if the failure is about the form of a CSV file. */
+  public static Optional<String> malformedRow(SqlFailure failure) {
+    Matcher line = LINE.matcher(failure.reason());
+    if (!line.find()) {
+      return failure.reason().contains("CSV Parser state machine")
+          ? Optional.of(UNREADABLE)
+          : Optional.empty();
+    }
+    Matcher reason = REASON.matcher(failure.reason());
+    String fault = reason.find() ? reason.group() : SafeText.shorten(failure.reason(), 200);
+    String explained =
+        switch (fault) {
+          case "Invalid unicode" ->
+              "is not UTF-8. Name the encoding, as in --encoding windows-1252";
+          case "Maximum line size" ->
+              "is over the limit of "
+                  + Words.bytes(MAX_ROW_BYTES)
+                  + ", or opens a quote that never closes";
+          default ->
+              "is malformed ("
+                  + fault
+                  + "). Mend it, or have fetch collect such rows with --rejects FILE";
+        };
+    return Optional.of("line " + line.group(1) + " " + explained);
+  }
+}

@@ -1,0 +1,90 @@
+package dev.winnow.engine;
+
+import dev.winnow.model.Column;
+import dev.winnow.model.Dates;
+import dev.winnow.model.Schema;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Runs the user's own queries, and streams rows out as text. */
+public final class Results {
+  public enum Spelling {
+    /** As DuckDB prints values. */
+    TEXT,
+    /** Each cell a JSON value. Numbers keep all their digits. */
+    JSON
+  }
+
+  private Results() {}
+
+  /** One query, not yet run. */
+  public static Relation of(Engine engine, String sql) {
+    String query = SqlParser.oneQuery(engine, sql);
+    String rows = "SELECT * FROM (" + Sql.own(query) + ")";
+    return new Relation(rows, engine.describe(rows), true);
+  }
+
+  /** DuckDB's drawing of the plan, if the statement asks for one. */
+  public static Optional<String> explain(Engine engine, String sql) {
+    String query = SqlParser.trim(sql).replaceFirst("(?i)^explain(\\s+analyze)?\\s", "");
+    if (query.equals(SqlParser.trim(sql))) {
+      return Optional.empty();
+    }
+    SqlParser.oneQuery(engine, query);
+    return Optional.of(Engine.cell(engine.rows(SqlParser.trim(sql)).get(0), 1));
+  }
+
+  /** A plan's columns and rows of a local relation. */
+  public static Relation select(Plan plan, Relation data, Dates dates) {
+    Engine engine = plan.query.engine;
+    data.nameAs(engine, "data");
+    return new Relation(plan.sql(dates), engine.describe(plan.sql(dates)), data.isTyped());
+  }
+
+  public static Relation first(Relation rows, long count) {
+    return new Relation(
+        "SELECT * FROM " + rows.sql() + " LIMIT " + count, rows.schema(), rows.isTyped());
+  }
+
+  public static boolean isNumber(Column column) {
+    return Types.isNumber(column.type());
+  }
+
+  public static void forEach(
+      Engine engine, Relation rows, Spelling spelling, Consumer<List<@Nullable String>> consumer) {
+    Schema schema = rows.schema();
+    String cells =
+        Sql.join(
+            schema.columns(), column -> spelling == Spelling.TEXT ? text(column) : json(column));
+    engine.forEachRow(
+        "SELECT " + cells + " FROM " + rows.sql(),
+        row -> {
+          List<@Nullable String> values = new ArrayList<>(schema.size());
+          while (values.size() < schema.size()) {
+            values.add(row.getString(values.size() + 1));
+          }
+          consumer.accept(values);
+        });
+  }
+
+  private static String text(Column column) {
+    return Sql.cast(Sql.name(column.name()), Types.TEXT);
+  }
+
+  /** DuckDB's own JSON rounds a decimal to a double, and writes NaN, which JSON does not have. */
+  private static String json(Column column) {
+    String name = Sql.name(column.name());
+    String json = Sql.cast("to_json(" + name + ")", Types.TEXT);
+    if (Types.isFloating(column.type())) {
+      json =
+          "CASE WHEN isfinite(%s) THEN %s ELSE '\"' || %2$s || '\"' END"
+              .formatted(name, text(column));
+    } else if (Types.isExact(column.type())) {
+      json = "regexp_replace(" + text(column) + ", '^(-?)\\.', '\\10.')";
+    }
+    return "coalesce(" + json + ", 'null')";
+  }
+}

@@ -1,0 +1,195 @@
+package dev.winnow.http;
+
+import dev.winnow.support.Failures;
+import dev.winnow.support.PathNames;
+import dev.winnow.support.Tasks;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import okhttp3.Call;
+import okhttp3.ConnectionPool;
+import okhttp3.ConnectionSpec;
+import okhttp3.Headers;
+import okhttp3.HttpUrl;
+import okhttp3.Interceptor;
+import okhttp3.OkHttpClient;
+import okhttp3.Protocol;
+import okhttp3.Request;
+import okhttp3.Response;
+
+/** One try at one GET: follows redirects, sends a key to its origin alone, and gives up a stall. */
+final class Exchange implements AutoCloseable {
+  private static final int MAX_REDIRECTS = 10;
+
+  /** A body that brings no byte for this long has stalled; one that moves never times out. */
+  private static final Duration SILENCE = Duration.ofSeconds(15);
+
+  interface ReplyReader<T> {
+    T read(Response reply) throws IOException;
+  }
+
+  /** A reply did not start in time. */
+  static final class Stall extends IOException {
+    private static final long serialVersionUID = 1L;
+
+    Stall(Duration patience) {
+      super("no reply within " + patience.toMillis() + " ms");
+    }
+  }
+
+  private final HttpPolicy policy;
+  private final Proxies proxies;
+  private final Traffic traffic;
+  private final Map<Boolean, OkHttpClient> clients = new ConcurrentHashMap<>();
+  private final Map<Origin, String> keys = new ConcurrentHashMap<>();
+  private final Set<Origin> answered = ConcurrentHashMap.newKeySet();
+  private final Set<Call> calls = ConcurrentHashMap.newKeySet();
+  private final ScheduledThreadPoolExecutor watchdog =
+      new ScheduledThreadPoolExecutor(1, Tasks.DAEMONS);
+  private volatile boolean closed;
+
+  Exchange(HttpPolicy policy, Proxies proxies, Traffic traffic) {
+    this.proxies = proxies;
+    this.policy = policy;
+    this.traffic = traffic;
+  }
+
+  void authorize(Origin origin, String key) {
+    keys.put(origin, key);
+  }
+
+  boolean hasAnswered(Origin origin) {
+    return answered.contains(origin);
+  }
+
+  /**
+   * Hands a successful reply to the reader.
+   *
+   * @param patience how long a connected server may take to start its reply
+   * @throws Refusal for any other status
+   */
+  <T> T get(HttpUrl first, Headers headers, Duration patience, ReplyReader<T> reader)
+      throws IOException {
+    HttpUrl url = first;
+    for (int hop = 0; hop <= MAX_REDIRECTS; hop++) {
+      Call call = client(url).newCall(request(url, headers, patience));
+      calls.add(call);
+      try (Response reply = execute(call)) {
+        answered.add(Origin.of(url));
+        if (reply.isSuccessful()) {
+          return reader.read(reply);
+        }
+        String location = reply.isRedirect() ? reply.header("Location") : null;
+        HttpUrl next = location == null ? null : url.resolve(location);
+        if (next == null) {
+          throw Refusal.of(reply, words -> redact(words, first, reply.request().url()));
+        }
+        url = next;
+      } catch (IOException e) {
+        requireOpen();
+        throw e;
+      } finally {
+        calls.remove(call);
+      }
+    }
+    throw new IOException("more than " + MAX_REDIRECTS + " redirects");
+  }
+
+  private Response execute(Call call) throws IOException {
+    requireOpen();
+    traffic.countRequest();
+    return call.execute();
+  }
+
+  private void requireOpen() {
+    if (closed || Thread.currentThread().isInterrupted()) {
+      throw Failures.cancelled();
+    }
+  }
+
+  private Request request(HttpUrl url, Headers headers, Duration patience) {
+    Request.Builder request =
+        new Request.Builder()
+            .url(url)
+            .headers(headers)
+            .header("User-Agent", "winnow")
+            .tag(Duration.class, patience);
+    String key = keys.get(Origin.of(url));
+    return (key == null ? request : request.header("X-API-Key", key)).build();
+  }
+
+  private String redact(String words, HttpUrl... urls) {
+    String safe = words;
+    for (String key : keys.values()) {
+      safe = safe.replace(key, "***");
+    }
+    for (HttpUrl url : urls) {
+      for (String value : String.valueOf(url.encodedQuery()).split("(^|&)[^&=]*=?", -1)) {
+        // Short values, such as dates and page numbers, are no secrets and help in a message.
+        if (value.length() > 10) {
+          safe = safe.replace(value, "***").replace(PathNames.unescape(value), "***");
+        }
+      }
+    }
+    return safe;
+  }
+
+  /** One client for each scheme, so that plain HTTP does not wait for the trust store to load. */
+  private OkHttpClient client(HttpUrl url) {
+    return clients.computeIfAbsent(
+        url.isHttps(),
+        https ->
+            new OkHttpClient.Builder()
+                .connectionSpecs(
+                    List.of(https ? ConnectionSpec.MODERN_TLS : ConnectionSpec.CLEARTEXT))
+                // HTTP/2 would put every range on one connection, and that would be the ceiling.
+                .protocols(List.of(Protocol.HTTP_1_1))
+                .connectionPool(
+                    new ConnectionPool(policy.maxConnections() + 8, 1, TimeUnit.MINUTES))
+                .followRedirects(false)
+                .proxySelector(proxies)
+                .proxyAuthenticator(proxies::authenticate)
+                .connectTimeout(Duration.ofSeconds(8))
+                .readTimeout(SILENCE)
+                .addInterceptor(Exchange::allowSlowServer)
+                .addNetworkInterceptor(this::awaitReply)
+                .build());
+  }
+
+  private static Response allowSlowServer(Interceptor.Chain chain) throws IOException {
+    long seconds = Math.max(SILENCE.toSeconds(), patienceOf(chain).toSeconds() + 1);
+    return chain.withReadTimeout((int) seconds, TimeUnit.SECONDS).proceed(chain.request());
+  }
+
+  private static Duration patienceOf(Interceptor.Chain chain) {
+    return Objects.requireNonNull(chain.request().tag(Duration.class));
+  }
+
+  /** Runs on an open connection, so a slow handshake is not mistaken for a stall. */
+  private Response awaitReply(Interceptor.Chain chain) throws IOException {
+    Duration patience = patienceOf(chain);
+    var alarm = watchdog.schedule(chain.call()::cancel, patience.toMillis(), TimeUnit.MILLISECONDS);
+    try {
+      return chain.proceed(chain.request());
+    } catch (IOException e) {
+      throw chain.call().isCanceled() ? new Stall(patience) : e;
+    } finally {
+      alarm.cancel(false);
+    }
+  }
+
+  @Override
+  public void close() {
+    closed = true;
+    calls.forEach(Call::cancel);
+    clients.values().forEach(client -> client.connectionPool().evictAll());
+    watchdog.setRejectedExecutionHandler((alarm, executor) -> {});
+    watchdog.shutdownNow();
+  }
+}

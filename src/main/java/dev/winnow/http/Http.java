@@ -1,0 +1,173 @@
+package dev.winnow.http;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.winnow.model.ByteSource;
+import dev.winnow.model.Messages;
+import dev.winnow.support.Failures;
+import dev.winnow.support.Json;
+import dev.winnow.support.Words;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
+import okhttp3.Headers;
+import okhttp3.HttpUrl;
+import okhttp3.Response;
+import okio.BufferedSource;
+
+/** Every request of one command. Closing it ends those in flight. */
+public final class Http implements AutoCloseable {
+  /** A page of a thousand links is under one megabyte. */
+  public static final long MAX_REPLY_BYTES = 32_000_000;
+
+  private static final Duration API_PATIENCE = Duration.ofMinutes(2);
+
+  /**
+   * What one small request tells of a file.
+   *
+   * @param size its length, if the server gives it
+   * @param version its ETag or modification time; empty if there is neither
+   */
+  public record Glance(long size, String version) {}
+
+  private final Traffic traffic;
+  private final Proxies proxies;
+  private final Exchange exchange;
+  private final Retries retries;
+  private final Connections connections;
+  private final Witnesses witnesses;
+  private final Set<Origin> worked = ConcurrentHashMap.newKeySet();
+
+  public Http(HttpPolicy policy, Messages messages) {
+    traffic = new Traffic(policy.maxBytes());
+    proxies = new Proxies(policy.environment());
+    exchange = new Exchange(policy, proxies, traffic);
+    retries = new Retries(policy, exchange, messages);
+    connections = new Connections(policy.maxConnections());
+    witnesses = new Witnesses(exchange);
+  }
+
+  /** Sends the key with every request to this origin, and with no other. */
+  public void authorize(Origin origin, String key) {
+    exchange.authorize(origin, key);
+  }
+
+  /**
+   * A JSON object from an API. Once the API has worked, its failures are waited out as an outage.
+   *
+   * @throws IOException the last failure; a {@link Refusal} if the service answered
+   */
+  public JsonNode json(String url) throws IOException {
+    HttpUrl address = HttpUrl.get(url);
+    Headers headers = Headers.of("Accept", "application/json");
+    JsonNode json =
+        retry(address, () -> exchange.get(address, headers, API_PATIENCE, Http::readJson));
+    worked.add(Origin.of(address));
+    return json;
+  }
+
+  private static JsonNode readJson(Response reply) throws IOException {
+    BufferedSource body = reply.body().source();
+    if (body.request(MAX_REPLY_BYTES + 1)) {
+      throw Failures.data(
+          "the API's reply is over the limit of %s. Check that the address is a Dewey API's."
+              .formatted(Words.bytes(MAX_REPLY_BYTES)));
+    }
+    try {
+      JsonNode json = Json.MAPPER.readTree(body.readByteArray());
+      if (json.isObject()) {
+        return json;
+      }
+    } catch (JsonProcessingException e) {
+      // The parser's message quotes the reply, which may hold links.
+    }
+    throw new IOException("the reply is not a JSON object");
+  }
+
+  /** Asks for a file's first byte, since a link signed for GET refuses HEAD. */
+  public Glance glance(String url) throws IOException {
+    HttpUrl address = HttpUrl.get(url);
+    Headers headers = Headers.of("Range", "bytes=0-0", "Accept-Encoding", "identity");
+    try {
+      RangeReply reply =
+          retry(address, () -> exchange.get(address, headers, API_PATIENCE, Http::readGlance));
+      return new Glance(reply.fileSize(), reply.version());
+    } catch (Refusal refusal) {
+      if (refusal.status() == 416) {
+        return new Glance(0, "");
+      }
+      throw refusal;
+    }
+  }
+
+  private static RangeReply readGlance(Response reply) throws IOException {
+    RangeReply content = RangeReply.of(reply);
+    // Reading the one byte leaves the connection fit for the next request.
+    reply.body().source().request(content.span() == null ? 0 : 2);
+    return content;
+  }
+
+  private interface Attempt<T> {
+    T get() throws IOException;
+  }
+
+  private <T> T retry(HttpUrl address, Attempt<T> attempt) throws IOException {
+    return retries.run(
+        new Retries.Request<T>() {
+          @Override
+          public T attempt() throws IOException {
+            return attempt.get();
+          }
+
+          @Override
+          public HttpUrl url() {
+            return address;
+          }
+
+          @Override
+          public boolean isOutage(IOException failure) {
+            return worked.contains(Origin.of(address));
+          }
+        });
+  }
+
+  /** Each call of the supplier starts afresh, with no memory of an earlier version of the file. */
+  public Supplier<ByteSource> file(Link link, long size) {
+    witnesses.consider(link);
+    return () -> new RemoteFile(this, link, size);
+  }
+
+  /** The proxy that the environment names for this address, as a URL with any login. */
+  public Optional<String> proxyFor(String url) {
+    return Origin.of(url).map(proxies::proxyFor).map(HttpUrl::toString);
+  }
+
+  public Traffic traffic() {
+    return traffic;
+  }
+
+  Exchange exchange() {
+    return exchange;
+  }
+
+  Retries retries() {
+    return retries;
+  }
+
+  Connections connections() {
+    return connections;
+  }
+
+  Witnesses witnesses() {
+    return witnesses;
+  }
+
+  @Override
+  public void close() {
+    exchange.close();
+    connections.close();
+  }
+}

@@ -1,0 +1,232 @@
+package dev.winnow.http;
+
+import dev.winnow.model.ByteSource.Sink;
+import dev.winnow.model.FileId;
+import dev.winnow.model.Span;
+import dev.winnow.model.Spans;
+import dev.winnow.support.FileFailure;
+import dev.winnow.support.FileFailure.Kind;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.Optional;
+import java.util.function.IntConsumer;
+import okhttp3.Headers;
+import okhttp3.HttpUrl;
+import okhttp3.Response;
+import okio.BufferedSource;
+import org.jspecify.annotations.Nullable;
+
+/** Fetches one span of a file. It checks every reply, and goes on from where one stopped. */
+final class RangeRequest implements Retries.Request<Boolean> {
+  /** Requests up to this size steer further requests, so they go ahead of bulk transfers. */
+  private static final long URGENT_BYTES = 72 * 1024;
+
+  /** An address that is refused this often in a row, each time fresh, is not merely expiring. */
+  private static final int MAX_RENEWALS = 4;
+
+  private static final ThreadLocal<byte[]> BUFFER =
+      ThreadLocal.withInitial(() -> new byte[128 * 1024]);
+
+  /** The requests of one read. They stop together, and only one takes a whole file. */
+  static final class Group {
+    private final long rank;
+    private final Sink sink;
+    private volatile boolean failed;
+    private volatile @Nullable Spans writtenInstead;
+    private @Nullable RangeRequest wholeFileTaker;
+
+    Group(long rank, Sink sink) {
+      this.rank = rank;
+      this.sink = sink;
+    }
+
+    /** What was written in place of the spans, if the server ignored a range. */
+    Optional<Spans> writtenInstead() {
+      return Optional.ofNullable(writtenInstead);
+    }
+
+    private synchronized boolean needs(RangeRequest request) {
+      return !failed && (wholeFileTaker == null || wholeFileTaker == request);
+    }
+
+    private synchronized boolean givesWholeFileTo(RangeRequest request) {
+      if (wholeFileTaker != null) {
+        return wholeFileTaker == request;
+      }
+      wholeFileTaker = request;
+      writtenInstead = Spans.NONE;
+      return sink.acceptsWholeFile();
+    }
+  }
+
+  /** A whole file of another length than was listed: an error page, or a new version. */
+  private static final class WrongLength extends IOException {
+    private static final long serialVersionUID = 1L;
+
+    WrongLength(long listed) {
+      super("the reply is not the listed " + listed + " bytes long");
+    }
+  }
+
+  private final Http http;
+  private final RemoteFile file;
+  private final Group group;
+  private final long end;
+  private long next;
+  private int stalls;
+  private boolean wasRefused;
+  private String linkUrl;
+
+  RangeRequest(Http http, RemoteFile file, Group group, Span span) {
+    this.http = http;
+    this.file = file;
+    this.group = group;
+    this.next = span.start();
+    this.end = span.end();
+    this.linkUrl = file.link().lastUrl();
+  }
+
+  long rank() {
+    return end - next <= URGENT_BYTES ? group.rank - Integer.MAX_VALUE : group.rank;
+  }
+
+  void run() {
+    boolean done = false;
+    try {
+      done = http.retries().run(this);
+    } catch (IOException e) {
+      boolean changed = e instanceof WrongLength || (e instanceof Refusal r && r.status() == 416);
+      throw new FileFailure(changed ? Kind.CHANGED : Kind.UNREACHABLE, "" + e.getMessage());
+    } finally {
+      if (!done) {
+        group.failed = true;
+      }
+    }
+  }
+
+  @Override
+  public Boolean attempt() throws IOException {
+    for (int renewals = 0; next < end && group.needs(this); renewals++) {
+      http.connections().awaitTurn(rank());
+      HttpUrl url;
+      Refusal lasting;
+      try {
+        http.retries().awaitQuiet();
+        linkUrl = file.link().url();
+        url = url();
+        lasting = send(url);
+      } finally {
+        http.connections().endTurn();
+      }
+      if (lasting == null) {
+        break;
+      }
+      // What an expired link is answered with is unknown, so any lasting refusal may mean that.
+      if (renewals == MAX_RENEWALS || lasting.status() == 416 || !file.replace(linkUrl, url)) {
+        throw lasting;
+      }
+    }
+    return true;
+  }
+
+  /** Returns a refusal that will not pass by waiting, and throws every other failure. */
+  private @Nullable Refusal send(HttpUrl url) throws IOException {
+    var headers = new Headers.Builder().add("Accept-Encoding", "identity");
+    if (file.size() != FileId.UNKNOWN_SIZE) {
+      headers.add("Range", "bytes=" + next + "-" + (end - 1));
+    }
+    try (Traffic.Booking booking = http.traffic().book(end - next)) {
+      var patience = http.traffic().patience(stalls);
+      http.exchange().get(url, headers.build(), patience, reply -> take(reply, booking));
+      return null;
+    } catch (Exchange.Stall stall) {
+      stalls++;
+      throw stall;
+    } catch (Refusal refusal) {
+      if (!refusal.isPassing()) {
+        return refusal;
+      }
+      // Counted once, or a broken file's retries would look like a crowded server.
+      if (!wasRefused) {
+        wasRefused = true;
+        http.connections().refused();
+      }
+      throw refusal;
+    }
+  }
+
+  private boolean take(Response reply, Traffic.Booking booking) throws IOException {
+    RangeReply content = RangeReply.of(reply);
+    Span span = content.span();
+    long size = file.size();
+    if (span == null && content.fileSize() != size && Math.min(content.fileSize(), size) >= 0) {
+      throw new WrongLength(size);
+    }
+    if (span != null && (span.start() != next || span.end() > end)) {
+      throw new IOException("the server sent another range than was asked for");
+    }
+    file.requireSameVersion(content);
+    file.ledTo(linkUrl, reply.request().url());
+    if (span != null) {
+      receive(reply, booking, next, span.end(), count -> next += count);
+      if (next < end) {
+        throw new IOException("the reply ended early");
+      }
+    } else if (group.givesWholeFileTo(this)) {
+      long length = receive(reply, booking, 0, size < 0 ? Long.MAX_VALUE : size, count -> {});
+      if (length < size) {
+        throw new WrongLength(size);
+      }
+      group.writtenInstead = Spans.of(new Span(0, length));
+    }
+    http.witnesses().served(file.link());
+    return true;
+  }
+
+  /** Copies the body to the sink, including what came before a break, and returns its length. */
+  private long receive(
+      Response reply, Traffic.Booking booking, long start, long limit, IntConsumer written)
+      throws IOException {
+    long began = System.nanoTime();
+    byte[] buffer = BUFFER.get();
+    BufferedSource body = reply.body().source();
+    long at = start;
+    for (int read = 0; read >= 0 && at < limit; ) {
+      int room = (int) Math.min(buffer.length, limit - at);
+      int filled = 0;
+      try {
+        while (filled < room && (read = body.read(buffer, filled, room - filled)) >= 0) {
+          filled += read;
+        }
+      } finally {
+        booking.count(filled);
+        group.sink.write(at, ByteBuffer.wrap(buffer, 0, filled));
+        written.accept(filled);
+        at += filled;
+      }
+    }
+    if (!body.exhausted()) {
+      throw new FileFailure(Kind.CHANGED, "the server sent more bytes than it announced");
+    }
+    double waited = (reply.receivedResponseAtMillis() - reply.sentRequestAtMillis()) / 1e3;
+    double received = (System.nanoTime() - began) / 1e9;
+    http.traffic().time(waited, received, at - start);
+    http.connections().served(waited, received, at - start);
+    return at - start;
+  }
+
+  @Override
+  public HttpUrl url() {
+    return file.targetOf(linkUrl);
+  }
+
+  @Override
+  public long progress() {
+    return next;
+  }
+
+  @Override
+  public boolean isOutage(IOException failure) {
+    return http.witnesses().isOutage(file.link(), failure);
+  }
+}

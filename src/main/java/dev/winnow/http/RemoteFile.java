@@ -1,0 +1,88 @@
+package dev.winnow.http;
+
+import dev.winnow.model.ByteSource;
+import dev.winnow.model.FileId;
+import dev.winnow.model.Span;
+import dev.winnow.model.Spans;
+import dev.winnow.support.FileFailure;
+import dev.winnow.support.FileFailure.Kind;
+import dev.winnow.support.Tasks;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Future;
+import okhttp3.HttpUrl;
+import org.jspecify.annotations.Nullable;
+
+/** One version of one file behind a link. It remembers where the link leads. */
+final class RemoteFile implements ByteSource {
+  private record Target(String link, HttpUrl url) {}
+
+  private final Http http;
+  private final Link link;
+  private final long size;
+  private volatile @Nullable Target target;
+  private @Nullable String version;
+
+  RemoteFile(Http http, Link link, long size) {
+    this.http = http;
+    this.link = link;
+    this.size = size;
+  }
+
+  @Override
+  public Spans read(List<Span> spans, long rank, Sink sink) {
+    var group = new RangeRequest.Group(rank, sink);
+    List<Span> rest = spans;
+    // The first reply shows where the link leads and whether ranges work; the others wait for it.
+    if (target == null || spans.size() == 1) {
+      new RangeRequest(http, this, group, spans.get(0)).run();
+      rest = spans.subList(1, spans.size());
+    }
+    List<Future<?>> requests = new ArrayList<>();
+    for (Span span : rest) {
+      var request = new RangeRequest(http, this, group, span);
+      requests.add(http.connections().submit(request.rank(), request::run));
+    }
+    Tasks.awaitAll(requests);
+    return group.writtenInstead().orElse(Spans.of(spans));
+  }
+
+  @Override
+  public String location() {
+    return targetOf(link.url()).toString();
+  }
+
+  Link link() {
+    return link;
+  }
+
+  long size() {
+    return size;
+  }
+
+  HttpUrl targetOf(String linkUrl) {
+    Target known = target;
+    return known != null && known.link().equals(linkUrl) ? known.url() : HttpUrl.get(linkUrl);
+  }
+
+  void ledTo(String linkUrl, HttpUrl url) {
+    target = new Target(linkUrl, url);
+  }
+
+  /** Finds another address after one was refused; false if there is none. */
+  boolean replace(String linkUrl, HttpUrl refused) {
+    target = null;
+    // A redirect's target may expire long before the link does.
+    return !refused.equals(HttpUrl.get(linkUrl)) || link.renew(linkUrl);
+  }
+
+  synchronized void requireSameVersion(RangeReply reply) {
+    boolean resized =
+        reply.fileSize() != size && Math.min(reply.fileSize(), size) > FileId.UNKNOWN_SIZE;
+    if (resized || (version != null && !version.equals(reply.version()))) {
+      throw new FileFailure(
+          Kind.CHANGED, "it changed while it was read, or differs from its listing");
+    }
+    version = reply.version();
+  }
+}

@@ -1,0 +1,135 @@
+package dev.winnow.http;
+
+import dev.winnow.model.Messages;
+import dev.winnow.support.Failures;
+import dev.winnow.support.Tasks;
+import dev.winnow.support.Words;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.atomic.AtomicLong;
+import okhttp3.HttpUrl;
+
+/** The one layer that tries again: with backoff and jitter, and through an outage. */
+final class Retries {
+  private static final long FIRST_PAUSE_MILLIS = 100;
+  private static final long LONGEST_PAUSE_MILLIS = 5_000;
+  private static final int TRIES_AT_A_SILENT_ADDRESS = 2;
+
+  /** One request, body included. */
+  interface Request<T> {
+    T attempt() throws IOException;
+
+    /** Where the last attempt went. */
+    HttpUrl url();
+
+    /** Grows whenever an attempt brings something that the next will not repeat. */
+    default long progress() {
+      return 0;
+    }
+
+    /** Whether the failure is the service's as a whole, rather than this request's own. */
+    boolean isOutage(IOException failure);
+  }
+
+  private final HttpPolicy policy;
+  private final Exchange exchange;
+  private final Messages messages;
+  private final AtomicLong quietUntilMillis = new AtomicLong();
+
+  Retries(HttpPolicy policy, Exchange exchange, Messages messages) {
+    this.policy = policy;
+    this.exchange = exchange;
+    this.messages = messages;
+  }
+
+  /** Throws the last failure once the retries are spent, or at once if it will not pass. */
+  <T> T run(Request<T> request) throws IOException {
+    long progress = request.progress();
+    long waitedOutMillis = 0;
+    for (int failures = 0; ; ) {
+      try {
+        awaitQuiet();
+        return request.attempt();
+      } catch (IOException failure) {
+        if (failure instanceof Refusal refusal) {
+          obey(refusal);
+        }
+        failures = request.progress() > progress ? 1 : failures + 1;
+        progress = request.progress();
+        requireAnAnswer(request.url(), failure, failures);
+        if (failures > policy.retries()) {
+          throw failure;
+        }
+        messages.detail("retrying " + request.url() + " after " + failure.getMessage());
+        Tasks.sleep(pauseMillis(failures));
+        // The last retry is saved for a moment when the service is known to work.
+        if (failures == policy.retries() && request.isOutage(failure)) {
+          waitedOutMillis = waitOut(request, failure, waitedOutMillis);
+          failures--;
+        }
+      }
+    }
+  }
+
+  /** Holds every request back for as long as a {@code Retry-After} header asked. */
+  void awaitQuiet() {
+    for (long left; (left = quietUntilMillis.get() - nowMillis()) > 0; ) {
+      Tasks.sleep(left);
+    }
+  }
+
+  private void obey(Refusal refusal) throws Refusal {
+    if (!refusal.isPassing()) {
+      throw refusal;
+    }
+    Duration wait = refusal.retryAfter();
+    if (wait.compareTo(policy.retryFor().plusMinutes(1)) > 0) {
+      throw Failures.incomplete(
+          "the service asks for a pause of %s, which is longer than --retry-for. Run the same"
+                  .formatted(Words.seconds((double) wait.toSeconds()))
+              + " command after that.");
+    }
+    quietUntilMillis.accumulateAndGet(nowMillis() + wait.toMillis(), Math::max);
+  }
+
+  private void requireAnAnswer(HttpUrl url, IOException failure, int failures) {
+    Origin origin = Origin.of(url);
+    boolean unconnected = !(failure instanceof Exchange.Stall) && !exchange.hasAnswered(origin);
+    if (unconnected && failures >= TRIES_AT_A_SILENT_ADDRESS) {
+      throw Failures.incomplete(
+          "cannot reach %s: %s. Check the address, the network and HTTPS_PROXY."
+              .formatted(origin, failure.getMessage()));
+    }
+  }
+
+  /** Counts its own pauses and not the clock, so that a sleeping laptop uses up no patience. */
+  private long waitOut(Request<?> request, IOException failure, long waitedMillis) {
+    if (waitedMillis >= policy.retryFor().toMillis()) {
+      throw Failures.incomplete(
+          "%s kept failing for longer than --retry-for: %s. Progress is kept: run the same command"
+                  .formatted(Origin.of(request.url()), failure.getMessage())
+              + " again later.");
+    }
+    messages.notice(
+        "%s is not answering; waiting up to %s for it."
+            .formatted(
+                Origin.of(request.url()), Words.seconds((double) policy.retryFor().toSeconds())));
+    long pause = Math.min(LONGEST_PAUSE_MILLIS * 6, 500 + waitedMillis / 8);
+    Tasks.sleep(pause);
+    return waitedMillis + pause + longestPauseMillis(policy.retries()) * 3 / 4;
+  }
+
+  private static long pauseMillis(int failures) {
+    long longest = longestPauseMillis(failures);
+    return ThreadLocalRandom.current().nextLong(longest / 2, longest + 1);
+  }
+
+  private static long longestPauseMillis(int failures) {
+    return Math.min(LONGEST_PAUSE_MILLIS, FIRST_PAUSE_MILLIS << Math.min(10, failures - 1));
+  }
+
+  private static long nowMillis() {
+    return System.currentTimeMillis();
+  }
+}

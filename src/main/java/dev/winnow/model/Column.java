@@ -1,0 +1,24 @@
+package dev.winnow.model;
+
+import java.util.Objects;
+
+/** A column's name, and its type as DuckDB spells it. */
+public record Column(String name, String type) {
+  public Column {
+    Objects.requireNonNull(name);
+    Objects.requireNonNull(type);
+  }
+
+  /** What two spellings of one name share. DuckDB ignores the case of ASCII letters only. */
+  public static String fold(String name) {
+    char[] letters = name.toCharArray();
+    for (int i = 0; i < letters.length; i++) {
+      letters[i] = letters[i] < 128 ? Character.toLowerCase(letters[i]) : letters[i];
+    }
+    return new String(letters);
+  }
+
+  public Column withType(String other) {
+    return new Column(name, other);
+  }
+}

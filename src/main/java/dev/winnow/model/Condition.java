@@ -1,0 +1,23 @@
+package dev.winnow.model;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What a filter requires of a row, as far as statistics can check it. It may require less. */
+public sealed interface Condition {
+  Condition ANYTHING = new All(List.of());
+
+  record All(List<Condition> parts) implements Condition {}
+
+  record Any(List<Condition> parts) implements Condition {}
+
+  /** The column at this position of the file lies between two bounds; null leaves a side open. */
+  record Within(int column, @Nullable Bound low, @Nullable Bound high) implements Condition {}
+
+  /**
+   * One end of an interval.
+   *
+   * @param value a {@code BigDecimal}, {@code String} or {@code LocalDateTime}
+   */
+  record Bound(Object value, boolean inclusive) {}
+}

@@ -1,0 +1,41 @@
+package dev.winnow.model;
+
+import dev.winnow.support.Digest;
+import java.util.Comparator;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What identifies a source file from one listing to the next.
+ *
+ * @param key its partition key
+ * @param size its length, or {@link #UNKNOWN_SIZE}
+ * @param version anything that changes with its content, such as its modification time
+ */
+public record FileId(@Nullable String key, String name, long size, String version) {
+  public static final long UNKNOWN_SIZE = -1;
+
+  public static final Comparator<FileId> ORDER =
+      Comparator.comparing(FileId::keyOrEmpty).thenComparing(FileId::name);
+
+  public FileId {
+    key = key == null ? null : key.intern();
+    Objects.requireNonNull(name);
+    Objects.requireNonNull(version);
+  }
+
+  public String keyOrEmpty() {
+    return key == null ? "" : key;
+  }
+
+  /** Differs from version to version. */
+  public String fingerprint() {
+    return Digest.of(this + "\n" + size + "\n" + version);
+  }
+
+  /** The same in every version of the file. */
+  @Override
+  public String toString() {
+    return key == null ? name : key + "/" + name;
+  }
+}

@@ -1,0 +1,188 @@
+package dev.winnow.parquet;
+
+import dev.winnow.model.Condition;
+import dev.winnow.model.Span;
+import dev.winnow.model.Spans;
+import dev.winnow.parquet.Footer.Field;
+import java.io.ByteArrayOutputStream;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.apache.parquet.format.ColumnChunk;
+import org.apache.parquet.format.FieldRepetitionType;
+import org.apache.parquet.format.FileMetaData;
+import org.apache.parquet.format.RowGroup;
+import org.apache.parquet.format.SchemaElement;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The plan for a valid Parquet file that holds some columns and rows of a source file, never
+ * decoded. Fetched bytes stay at their offsets in a sparse copy of the source, and a new footer is
+ * appended. Skipped pages become fillers of nulls, and a last, boolean column then marks the rows
+ * that count, so no filler row can get through whatever the filter is.
+ */
+public final class Excerpt {
+  /** The end of the sparse copy. */
+  public interface Output {
+    /** Writes the bytes that a Parquet file starts with. */
+    void startWith(byte[] magic);
+
+    long length();
+
+    void append(byte[] bytes);
+
+    void appendCopyOf(Span held);
+  }
+
+  /** A row group, its marked rows if there are marks, and its chunks in schema order. */
+  private record Group(RowGroup source, @Nullable BitSet marks, List<ChunkPlan> chunks) {}
+
+  private final Footer footer;
+  private final List<Integer> columns;
+  private final boolean marked;
+  private final List<Group> groups = new ArrayList<>();
+
+  private Excerpt(Footer footer, List<Integer> columns, boolean marked) {
+    this.footer = footer;
+    this.columns = columns;
+    this.marked = marked;
+  }
+
+  /** These columns, whole, of the row groups that might hold a row that meets the condition. */
+  public static Excerpt of(Footer footer, List<Integer> columns, Condition condition) {
+    // Parquet cannot hold rows without a column, so marks stand in where none is wanted.
+    var excerpt = new Excerpt(footer, columns, columns.isEmpty());
+    for (RowGroup group : footer.rowGroups()) {
+      if (Statistics.mightMatch(footer, group, condition)) {
+        excerpt.add(group, columns.isEmpty() ? allRowsOf(group) : null);
+      }
+    }
+    return excerpt;
+  }
+
+  private static BitSet allRowsOf(RowGroup group) {
+    Thrift.require(group.num_rows < Integer.MAX_VALUE, "a row group has over two billion rows");
+    var rows = new BitSet();
+    rows.set(0, (int) group.num_rows);
+    return rows;
+  }
+
+  /**
+   * Other columns of some of this excerpt's rows.
+   *
+   * @param rows numbered as in this excerpt, which must have fewer than 2^31
+   */
+  public Excerpt narrowTo(BitSet rows, List<Integer> wanted, HeldBytes file, CostModel costs) {
+    var narrow = new Excerpt(footer, wanted, true);
+    int firstRow = 0;
+    for (Group group : groups) {
+      int endRow = Math.toIntExact(firstRow + group.source().num_rows);
+      BitSet marks = rows.get(firstRow, endRow);
+      firstRow = endRow;
+      if (!marks.isEmpty()) {
+        narrow.skipPages(narrow.add(group.source(), marks), marks, file, costs);
+      }
+    }
+    return narrow;
+  }
+
+  private Group add(RowGroup source, @Nullable BitSet marks) {
+    var group = new Group(source, marks, new ArrayList<>());
+    for (int column : columns) {
+      Field field = footer.field(column);
+      for (int leaf = 0; leaf < field.leafCount(); leaf++) {
+        group.chunks().add(new ChunkPlan(footer, Footer.chunk(source, field, leaf)));
+      }
+    }
+    groups.add(group);
+    return group;
+  }
+
+  /** Only a flat, optional column has a simple filler; the others stay whole. */
+  private void skipPages(Group group, BitSet marks, HeldBytes file, CostModel costs) {
+    int chunk = 0;
+    for (int column : columns) {
+      Field field = footer.field(column);
+      if (field.isFlat() && field.top().repetition_type == FieldRepetitionType.OPTIONAL) {
+        var index = footer.offsetIndexOf(Footer.chunk(group.source(), field, 0));
+        group.chunks().get(chunk).narrowTo(marks, index, file, costs);
+      }
+      chunk += field.leafCount();
+    }
+  }
+
+  public boolean isMarked() {
+    return marked;
+  }
+
+  public long rowCount() {
+    return groups.stream().mapToLong(group -> group.source().num_rows).sum();
+  }
+
+  /** The bytes of the source that it holds; until the pages are found, an upper bound. */
+  public Spans spans() {
+    return Spans.of(chunks().stream().flatMap(chunk -> chunk.spans().stream()).toList());
+  }
+
+  /** The bytes to fetch next. Call it again once they are held, until it returns none. */
+  public Spans missing(HeldBytes file) {
+    List<ChunkPlan> chunks = chunks();
+    Spans clues =
+        Spans.of(chunks.stream().flatMap(chunk -> chunk.seekPages(file).stream()).toList());
+    if (!clues.isEmpty()) {
+      return clues;
+    }
+    if (spans().minus(file.held()).isEmpty()) {
+      chunks.forEach(chunk -> chunk.verify(file));
+    }
+    return spans().minus(file.held());
+  }
+
+  private List<ChunkPlan> chunks() {
+    return groups.stream().flatMap(group -> group.chunks().stream()).toList();
+  }
+
+  /** Makes the sparse copy a Parquet file. Nothing may be {@link #missing}. */
+  public void write(Output output) {
+    output.startWith(Footer.MAGIC);
+    var out = new ExcerptWriter(output);
+    List<RowGroup> written = new ArrayList<>();
+    for (Group group : groups) {
+      List<ColumnChunk> chunks = new ArrayList<>();
+      group.chunks().forEach(chunk -> chunks.add(chunk.write(out)));
+      long rows = group.source().num_rows;
+      if (group.marks() != null) {
+        chunks.add(out.marks(group.marks(), (int) rows));
+      }
+      long bytes =
+          chunks.stream().mapToLong(chunk -> chunk.meta_data.total_uncompressed_size).sum();
+      written.add(new RowGroup(chunks, bytes, rows));
+    }
+    output.append(ExcerptWriter.footer(metadata(written)));
+  }
+
+  /**
+   * A Parquet file with all the source's columns and no rows, from which DuckDB tells the types.
+   */
+  public static byte[] schemaOnly(Footer footer) {
+    List<Integer> all = IntStream.range(0, footer.columnCount()).boxed().toList();
+    var file = new ByteArrayOutputStream();
+    file.writeBytes(Footer.MAGIC);
+    file.writeBytes(ExcerptWriter.footer(new Excerpt(footer, all, false).metadata(List.of())));
+    return file.toByteArray();
+  }
+
+  private FileMetaData metadata(List<RowGroup> written) {
+    FileMetaData source = footer.metadata();
+    List<SchemaElement> schema = new ArrayList<>();
+    schema.add(source.schema.get(0).deepCopy().setNum_children(columns.size() + (marked ? 1 : 0)));
+    columns.forEach(column -> schema.addAll(footer.field(column).elements()));
+    if (marked) {
+      schema.add(ExcerptWriter.markColumn());
+    }
+    return new FileMetaData(source.version, schema, rowCount(), written)
+        .setCreated_by(source.created_by)
+        .setKey_value_metadata(footer.typeMetadata());
+  }
+}

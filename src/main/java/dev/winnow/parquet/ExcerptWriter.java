@@ -1,0 +1,125 @@
+package dev.winnow.parquet;
+
+import dev.winnow.model.Span;
+import java.io.ByteArrayOutputStream;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+import org.apache.parquet.format.ColumnChunk;
+import org.apache.parquet.format.ColumnMetaData;
+import org.apache.parquet.format.CompressionCodec;
+import org.apache.parquet.format.DataPageHeader;
+import org.apache.parquet.format.DataPageHeaderV2;
+import org.apache.parquet.format.Encoding;
+import org.apache.parquet.format.FieldRepetitionType;
+import org.apache.parquet.format.FileMetaData;
+import org.apache.parquet.format.PageHeader;
+import org.apache.parquet.format.PageType;
+import org.apache.parquet.format.SchemaElement;
+import org.apache.parquet.format.Type;
+
+/** Writes the parts of an excerpt that are not in its source: fillers, marks and the footer. */
+final class ExcerptWriter {
+  private static final String MARK = "__winnow_mark";
+
+  private final Excerpt.Output out;
+
+  ExcerptWriter(Excerpt.Output out) {
+    this.out = out;
+  }
+
+  long position() {
+    return out.length();
+  }
+
+  void copy(Span held) {
+    out.appendCopyOf(held);
+  }
+
+  /** A page of nulls for a flat, optional column: one run of definition level zero. */
+  void fill(long rows) {
+    if (rows == 0) {
+      return;
+    }
+    var levels = new ByteArrayOutputStream();
+    long run = rows << 1;
+    for (; run >= 0x80; run >>>= 7) {
+      levels.write((int) (run & 0x7f) | 0x80);
+    }
+    levels.write((int) run);
+    levels.write(0);
+    int count = Math.toIntExact(rows);
+    var nulls = new DataPageHeaderV2(count, count, count, Encoding.PLAIN, levels.size(), 0);
+    page(
+        new PageHeader(PageType.DATA_PAGE_V2, levels.size(), levels.size())
+            .setData_page_header_v2(nulls.setIs_compressed(false)),
+        levels.toByteArray());
+  }
+
+  static SchemaElement markColumn() {
+    return new SchemaElement(MARK)
+        .setType(Type.BOOLEAN)
+        .setRepetition_type(FieldRepetitionType.REQUIRED);
+  }
+
+  /** A chunk that is true for the marked rows. A bit set's bytes are Parquet's plain booleans. */
+  ColumnChunk marks(BitSet rows, int rowCount) {
+    long start = position();
+    byte[] bits = Arrays.copyOf(rows.toByteArray(), (int) ((rowCount + 7L) / 8));
+    var values = new DataPageHeader(rowCount, Encoding.PLAIN, Encoding.RLE, Encoding.RLE);
+    page(
+        new PageHeader(PageType.DATA_PAGE, bits.length, bits.length).setData_page_header(values),
+        bits);
+    var column =
+        new ColumnMetaData(
+            Type.BOOLEAN,
+            List.of(Encoding.PLAIN),
+            List.of(MARK),
+            CompressionCodec.UNCOMPRESSED,
+            rowCount,
+            bits.length,
+            0,
+            0);
+    return place(column, new Span(start, position()), 0);
+  }
+
+  private void page(PageHeader header, byte[] body) {
+    var page = new ByteArrayOutputStream();
+    page.writeBytes(Thrift.write(header));
+    page.writeBytes(body);
+    out.append(page.toByteArray());
+  }
+
+  /** A chunk's metadata without statistics, filters or indexes, which DuckDB would trust. */
+  static ColumnMetaData describe(ColumnMetaData source) {
+    return new ColumnMetaData(
+        source.type,
+        source.encodings,
+        source.path_in_schema,
+        source.codec,
+        source.num_values,
+        source.total_uncompressed_size,
+        0,
+        0);
+  }
+
+  static ColumnChunk place(ColumnMetaData column, Span bytes, long dictionaryLength) {
+    boolean hasDictionary = dictionaryLength > 0 && dictionaryLength < bytes.length();
+    if (hasDictionary) {
+      column.setDictionary_page_offset(bytes.start());
+    }
+    column.setData_page_offset(bytes.start() + (hasDictionary ? dictionaryLength : 0));
+    return new ColumnChunk(0).setMeta_data(column.setTotal_compressed_size(bytes.length()));
+  }
+
+  static byte[] footer(FileMetaData metadata) {
+    var footer = new ByteArrayOutputStream();
+    footer.writeBytes(Thrift.write(metadata));
+    footer.writeBytes(
+        ByteBuffer.allocate(4).order(ByteOrder.LITTLE_ENDIAN).putInt(footer.size()).array());
+    footer.writeBytes(Footer.MAGIC);
+    return footer.toByteArray();
+  }
+}

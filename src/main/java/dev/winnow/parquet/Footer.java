@@ -1,0 +1,233 @@
+package dev.winnow.parquet;
+
+import static dev.winnow.parquet.Thrift.require;
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import dev.winnow.model.Span;
+import dev.winnow.support.Words;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.apache.parquet.format.ColumnChunk;
+import org.apache.parquet.format.ColumnMetaData;
+import org.apache.parquet.format.FieldRepetitionType;
+import org.apache.parquet.format.FileMetaData;
+import org.apache.parquet.format.KeyValue;
+import org.apache.parquet.format.RowGroup;
+import org.apache.parquet.format.SchemaElement;
+
+/**
+ * A Parquet file's metadata, checked so that every offset in it can be trusted to be in the file.
+ */
+public final class Footer {
+  /** A thousand columns in a thousand row groups come to about this. */
+  public static final long MAX_BYTES = 100_000_000;
+
+  public static final int MAX_NESTING = 100;
+
+  static final byte[] MAGIC = "PAR1".getBytes(US_ASCII);
+  private static final int TRAILER_BYTES = 8;
+
+  /** Writers that left a dictionary page's header out of its chunk's size (PARQUET-816). */
+  private static final Pattern UNDERCOUNTING_WRITER =
+      Pattern.compile("parquet-mr( version (0|1\\.[0-2])\\..*)?");
+
+  private static final int UNDERCOUNTED_BYTES = 100;
+
+  /** A top-level column, with the schema elements below it and its chunks' positions. */
+  record Field(List<SchemaElement> elements, int firstLeaf, int leafCount) {
+    SchemaElement top() {
+      return elements.get(0);
+    }
+
+    boolean isFlat() {
+      return elements.size() == 1 && top().repetition_type != FieldRepetitionType.REPEATED;
+    }
+  }
+
+  private final FileMetaData metadata;
+  private final long start;
+  private final List<Field> fields = new ArrayList<>();
+  private final List<RowGroup> rowGroups;
+  private final int padding;
+
+  /** Where the footer is, given at least the file's last eight bytes. */
+  public static Span locate(HeldBytes file, long size) {
+    require(size >= MAGIC.length + TRAILER_BYTES, "it is too short to be Parquet");
+    byte[] trailer = file.read(new Span(size - TRAILER_BYTES, size));
+    String magic = new String(trailer, 4, 4, US_ASCII);
+    require(!magic.equals("PARE"), "it is encrypted");
+    require(
+        magic.equals("PAR1"), "it does not end as Parquet does, so it is cut or something else");
+    long length =
+        Integer.toUnsignedLong(ByteBuffer.wrap(trailer).order(ByteOrder.LITTLE_ENDIAN).getInt());
+    require(length <= size - TRAILER_BYTES - MAGIC.length, "its footer is longer than the file");
+    require(length <= MAX_BYTES, "its footer is over the limit of " + Words.bytes(MAX_BYTES));
+    return new Span(size - TRAILER_BYTES - length, size - TRAILER_BYTES);
+  }
+
+  public static boolean isMagic(byte[] firstBytes) {
+    return Arrays.equals(firstBytes, MAGIC);
+  }
+
+  public Footer(HeldBytes file, Span location) {
+    metadata = new FileMetaData();
+    require(Thrift.read(file.read(location), metadata).isPresent(), "its footer is malformed");
+    require(!metadata.isSetEncryption_algorithm(), "it is encrypted");
+    start = location.start();
+    boolean undercounts =
+        metadata.created_by != null && UNDERCOUNTING_WRITER.matcher(metadata.created_by).matches();
+    padding = undercounts ? UNDERCOUNTED_BYTES : 0;
+    int leaves = splitSchema();
+    rowGroups = metadata.row_groups.stream().filter(group -> group.num_rows != 0).toList();
+    for (RowGroup group : rowGroups) {
+      require(group.num_rows > 0 && group.num_rows < 1L << 40, "a row group's row count is absurd");
+      require(group.columns.size() == leaves, "a row group does not match the schema");
+      group.columns.forEach(this::check);
+      for (Field field : fields) {
+        require(
+            !field.isFlat() || chunk(group, field, 0).meta_data.num_values == group.num_rows,
+            "a column's length differs from its row group's");
+      }
+    }
+  }
+
+  private int splitSchema() {
+    List<SchemaElement> schema = metadata.schema;
+    require(!schema.isEmpty() && schema.get(0).num_children > 0, "it has no columns");
+    int leaves = 0;
+    int at = 1;
+    while (fields.size() < schema.get(0).num_children) {
+      int end = endOfSubtree(at, 1);
+      List<SchemaElement> elements = List.copyOf(schema.subList(at, end));
+      int count = (int) elements.stream().filter(e -> e.num_children <= 0 && e.isSetType()).count();
+      fields.add(new Field(elements, leaves, count));
+      require(count > 0, "a column holds no values");
+      leaves += count;
+      at = end;
+    }
+    return leaves;
+  }
+
+  private int endOfSubtree(int root, int depth) {
+    require(depth <= MAX_NESTING, "its schema is nested deeper than the limit of " + MAX_NESTING);
+    require(root < metadata.schema.size(), "its schema is cut short");
+    int end = root + 1;
+    for (int child = 0; child < metadata.schema.get(root).num_children; child++) {
+      end = endOfSubtree(end, depth + 1);
+    }
+    return end;
+  }
+
+  private void check(ColumnChunk chunk) {
+    ColumnMetaData column = chunk.meta_data;
+    require(column != null, "a column's metadata is missing or encrypted");
+    require(chunk.file_path == null || chunk.file_path.isEmpty(), "its data is in other files");
+    long first = startOf(chunk.meta_data);
+    long length = chunk.meta_data.total_compressed_size;
+    require(
+        first >= MAGIC.length && length > 0 && length <= start - first, "a column lies outside it");
+  }
+
+  /** Some writers give a dictionary offset of zero, or none, for a chunk that has a dictionary. */
+  private static long startOf(ColumnMetaData column) {
+    long dictionary = column.dictionary_page_offset;
+    return dictionary >= MAGIC.length
+            && (dictionary < column.data_page_offset || column.data_page_offset == 0)
+        ? dictionary
+        : column.data_page_offset;
+  }
+
+  public int columnCount() {
+    return fields.size();
+  }
+
+  public long rowCount() {
+    return rowGroups.stream().mapToLong(group -> group.num_rows).sum();
+  }
+
+  /** The stored size of a top-level column. */
+  public long bytesOf(int column) {
+    return rowGroups.stream().mapToLong(group -> bytesOf(group, fields.get(column))).sum();
+  }
+
+  /** Equal for files to which DuckDB gives the same columns and types. */
+  public Object schemaKey() {
+    return List.of(metadata.schema, typeMetadata());
+  }
+
+  /** Where the offset indexes start, or the footer if there are none just before it. */
+  public long indexStart() {
+    return rowGroups.stream()
+        .flatMap(group -> group.columns.stream())
+        .flatMap(chunk -> offsetIndexOf(chunk).stream())
+        .mapToLong(Span::start)
+        .min()
+        .orElse(start);
+  }
+
+  Field field(int column) {
+    return fields.get(column);
+  }
+
+  List<RowGroup> rowGroups() {
+    return rowGroups;
+  }
+
+  FileMetaData metadata() {
+    return metadata;
+  }
+
+  /** The one entry of the key-value metadata that changes how DuckDB types a column. */
+  List<KeyValue> typeMetadata() {
+    List<KeyValue> all = metadata.key_value_metadata;
+    return all == null ? List.of() : all.stream().filter(entry -> entry.key.equals("geo")).toList();
+  }
+
+  static ColumnChunk chunk(RowGroup group, Field field, int leaf) {
+    return group.columns.get(field.firstLeaf() + leaf);
+  }
+
+  static long bytesOf(RowGroup group, Field field) {
+    long bytes = 0;
+    for (int leaf = 0; leaf < field.leafCount(); leaf++) {
+      bytes += chunk(group, field, leaf).meta_data.total_compressed_size;
+    }
+    return bytes;
+  }
+
+  Span spanOf(ColumnChunk chunk) {
+    long first = startOf(chunk.meta_data);
+    return new Span(
+        first, Math.min(start, first + chunk.meta_data.total_compressed_size + padding));
+  }
+
+  Optional<Span> offsetIndexOf(ColumnChunk chunk) {
+    long first = chunk.offset_index_offset;
+    int length = chunk.offset_index_length;
+    boolean inFile = first >= MAGIC.length && length > 0 && length <= start - first;
+    return inFile && length <= MAX_BYTES
+        ? Optional.of(Span.sized(first, length))
+        : Optional.empty();
+  }
+
+  /** Whether DuckDB would skip rows on statistics in the deprecated, signed order. */
+  public boolean hasMisleadingStatistics(int column) {
+    Field field = fields.get(column);
+    return rowGroups.stream()
+        .flatMap(
+            group ->
+                group
+                    .columns
+                    .subList(field.firstLeaf(), field.firstLeaf() + field.leafCount())
+                    .stream())
+        .map(chunk -> chunk.meta_data.statistics)
+        .anyMatch(
+            statistics ->
+                statistics != null && statistics.isSetMin() && !statistics.isSetMin_value());
+  }
+}

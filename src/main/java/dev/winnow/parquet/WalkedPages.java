@@ -1,0 +1,134 @@
+package dev.winnow.parquet;
+
+import dev.winnow.model.Span;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Finds the pages of a chunk that has no offset index, by going from header to header.
+ *
+ * <p>One round trip a page would be too slow. But a column's pages are much alike in size, so each
+ * round also asks for a small window wherever one of the next headers should be. Only the exact
+ * chain of headers is ever followed: a wrong guess costs a round, never a row.
+ */
+final class WalkedPages implements PageFinder {
+  private static final int FIRST_WINDOW = 4 * 1024;
+
+  /** Guesses in one round; the first rounds make fewer, since they know little. */
+  private static final int MAX_GUESSES = 64;
+
+  /** Pages that the guess of the next one's size is based on. */
+  private static final int RECENT = 16;
+
+  private final Span chunk;
+  private final long firstDataPage;
+  private final long rowCount;
+  private final long lastWantedRow;
+  private final CostModel costs;
+  private final List<Page> pages = new ArrayList<>();
+  private long position;
+  private long row;
+  private int headerLength;
+
+  WalkedPages(Span chunk, long firstDataPage, long rowCount, long lastWantedRow, CostModel costs) {
+    this.chunk = chunk;
+    this.firstDataPage = firstDataPage;
+    this.rowCount = rowCount;
+    this.lastWantedRow = lastWantedRow;
+    this.costs = costs;
+    this.position = chunk.start();
+  }
+
+  @Override
+  public List<Span> advance(HeldBytes file) {
+    while (row <= lastWantedRow) {
+      Optional<PageHead> head = PageHead.at(position, chunk.end(), file);
+      if (head.isEmpty()) {
+        long held = file.held().reachFrom(position) - position;
+        boolean seenEnough = held >= Math.min(PageHead.MAX_BYTES, chunk.end() - position);
+        return seenEnough ? giveUp() : nextWindows(held);
+      } else if (!step(head.get())) {
+        return giveUp();
+      }
+    }
+    return List.of();
+  }
+
+  private boolean step(PageHead head) {
+    boolean isDictionary = head.rows() < 0 && position == chunk.start();
+    if (head.length() > chunk.end() - position
+        || head.rows() > rowCount - row
+        || (head.rows() <= 0 && !isDictionary)) {
+      return false;
+    }
+    if (!isDictionary) {
+      pages.add(new Page(Span.sized(position, head.length()), Span.sized(row, head.rows())));
+      row += head.rows();
+      headerLength = Math.max(headerLength, head.headerLength());
+    }
+    position += head.length();
+    return true;
+  }
+
+  private List<Span> giveUp() {
+    pages.clear();
+    return List.of();
+  }
+
+  private List<Span> nextWindows(long heldOfHeader) {
+    long window =
+        Math.max(2L * heldOfHeader, pages.isEmpty() ? FIRST_WINDOW : 2L * headerLength + 256);
+    List<Span> windows = new ArrayList<>(List.of(clip(position, position + window)));
+    if (pages.isEmpty()) {
+      windows.add(clip(firstDataPage, firstDataPage + window));
+      return windows;
+    }
+    List<Page> alike = recentPagesLikeTheLast();
+    int known = alike.size();
+    double size = alike.stream().mapToLong(page -> page.bytes().length()).average().orElseThrow();
+    double rows = alike.stream().mapToLong(page -> page.rows().length()).average().orElseThrow();
+    long pagesAhead = (long) ((double) (lastWantedRow - row) / rows);
+    if (size <= 2.0 * (double) costs.requestBytes()) {
+      // Reading straight through is cheaper than hopping.
+      long bytesAhead = (long) ((double) (pagesAhead + 1) * size);
+      long fairShare =
+          (long)
+              ((double) (chunk.end() - position)
+                  * (double) (lastWantedRow + 1 - row)
+                  / (double) (rowCount - row));
+      return List.of(clip(position, position + Math.max(bytesAhead, fairShare) + window));
+    }
+    double squares =
+        alike.stream().mapToDouble(p -> Math.pow((double) p.bytes().length() - size, 2)).sum();
+    double spread = Math.max(Math.sqrt(squares / known), size * 0.004 / known);
+    for (int ahead = 1; ahead <= Math.min(pagesAhead, Math.min(MAX_GUESSES, 8L * known)); ahead++) {
+      // The sizes' own scatter adds up, and so does the error of their mean.
+      long margin = (long) (3 * spread * Math.sqrt(ahead + (double) ahead * ahead / known));
+      if (margin > size / 8) {
+        break;
+      }
+      long expected = position + (long) (ahead * size);
+      windows.add(clip(expected - margin, expected + margin + window));
+    }
+    return windows;
+  }
+
+  /** Page sizes jump where a writer gives up its dictionary. */
+  private List<Page> recentPagesLikeTheLast() {
+    long last = pages.get(pages.size() - 1).bytes().length();
+    return pages.subList(Math.max(0, pages.size() - RECENT), pages.size()).stream()
+        .filter(page -> Math.abs(page.bytes().length() - last) <= last / 4)
+        .toList();
+  }
+
+  private Span clip(long start, long end) {
+    long first = Math.max(position, Math.min(chunk.end(), start));
+    return new Span(first, Math.max(first, Math.min(chunk.end(), end)));
+  }
+
+  @Override
+  public List<Page> pages() {
+    return pages;
+  }
+}

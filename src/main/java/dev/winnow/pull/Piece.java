@@ -1,0 +1,47 @@
+package dev.winnow.pull;
+
+import dev.winnow.engine.Batch;
+import dev.winnow.engine.Typing;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A source file that is ready for DuckDB.
+ *
+ * @param shape null if it has no row that can match, and nothing new to tell of the columns
+ * @param bytes how much DuckDB will read of it
+ */
+record Piece(Job job, Transfer transfer, Batch.@Nullable Shape shape, Place place, long bytes) {
+  enum Place {
+    LOCAL_COPY,
+    SERVER
+  }
+
+  static Piece nothing(Job job, Transfer transfer) {
+    return new Piece(job, transfer, null, Place.LOCAL_COPY, 0);
+  }
+
+  Typing typing() {
+    return shape != null && shape.csv() != null ? Typing.INFERRED : Typing.STORED;
+  }
+
+  /** Equal for pieces that one statement can read. */
+  Object kind() {
+    return shape == null ? job.dates() : List.of(shape, job.dates(), place);
+  }
+
+  static Batch batchOf(Batch.Shape shape, List<Piece> pieces) {
+    List<String> locations = new ArrayList<>();
+    List<@Nullable String> keys = new ArrayList<>();
+    for (Piece piece : pieces) {
+      Transfer transfer = piece.transfer;
+      locations.add(
+          piece.place == Place.SERVER
+              ? transfer.source().location()
+              : transfer.mirror().path().toString());
+      keys.add(piece.job.file().id().key());
+    }
+    return new Batch(shape, locations, keys);
+  }
+}

@@ -1,0 +1,206 @@
+package dev.winnow.pull;
+
+import dev.winnow.FetchRequest;
+import dev.winnow.WinnowException;
+import dev.winnow.WinnowException.Category;
+import dev.winnow.engine.Batch;
+import dev.winnow.engine.Plan;
+import dev.winnow.engine.Sieve;
+import dev.winnow.engine.Typing;
+import dev.winnow.model.Dates;
+import dev.winnow.model.FileId;
+import dev.winnow.model.Schema;
+import dev.winnow.source.SourceFile;
+import dev.winnow.support.Failures;
+import dev.winnow.support.FileFailure;
+import dev.winnow.support.Tasks;
+import java.util.ArrayDeque;
+import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Takes jobs from the listing to staged rows, many at once. Footers are fetched as soon as files
+ * are listed; nothing more moves until there is a plan.
+ */
+final class Pipeline {
+  /** Long enough to fill a batch of tiny files, and short against any pull that has many. */
+  private static final long LINGER_MILLIS = 250;
+
+  private record Stages(Plan plan, ParquetReader reader, Prober prober, Batcher<Piece> stager) {}
+
+  private final Session session;
+  private final Workshop shop;
+  private final Stager.Sink sink;
+  private final Tally tally;
+  private final int maxWorkers;
+  private final CompletableFuture<Stages> stages = new CompletableFuture<>();
+  private final Map<FileId, Transfer> transfers = new ConcurrentHashMap<>();
+  private final Map<FileId, FileFailure> failures = new ConcurrentHashMap<>();
+  private final AtomicLong ranks = new AtomicLong();
+  private final Queue<Job> jobs = new ArrayDeque<>();
+  private int workers;
+  private @Nullable RuntimeException stoppedBy;
+
+  Pipeline(Session session, Stager.Sink sink, Tally tally) {
+    this.session = session;
+    this.shop = new Workshop(session);
+    this.sink = sink;
+    this.tally = tally;
+    // More files than connections, since some are always waiting for DuckDB.
+    int connections = session.settings().effort().http().maxConnections();
+    this.maxWorkers =
+        session.settings().input().glob() == null ? connections + connections / 2 + 2 : 8;
+  }
+
+  /** The sample opens files through this, so that they are not fetched a second time. */
+  Transfer transferOf(SourceFile file) {
+    return transfers.computeIfAbsent(
+        file.id(), id -> new Transfer(shop, file, ranks.getAndIncrement()));
+  }
+
+  synchronized void add(Job job) {
+    if (stoppedBy == null) {
+      tally.due(job.file());
+      jobs.add(job);
+      if (workers < maxWorkers) {
+        workers++;
+        session.tasks().start(this::work);
+      }
+    }
+  }
+
+  void start(Plan plan, long rowLimit) {
+    var sieve = new Sieve(plan);
+    var prober = new Prober(session.tasks(), sieve);
+    var stager = new Stager(shop, plan, sieve, sink, tally, this::fail);
+    ParquetReader ranges = new RangeReader(shop, plan, prober, rowLimit);
+    boolean httpfs = session.settings().effort().reader() == FetchRequest.Reader.HTTPFS;
+    var batcher =
+        new Batcher<Piece>(session.tasks(), 2, LINGER_MILLIS, piece -> piece, stager::stage);
+    // A sampled file that is not due would hold its share for good, and others would wait for it.
+    transfers.values().forEach(Transfer::setAside);
+    shop.budget.enforce();
+    stages.complete(
+        new Stages(
+            plan, httpfs ? new HttpfsReader(session, plan, ranges) : ranges, prober, batcher));
+  }
+
+  private void work() {
+    for (Job job; (job = nextJob()) != null; ) {
+      try {
+        process(job);
+      } catch (RuntimeException | Error e) {
+        fail(job, e);
+      }
+    }
+  }
+
+  private synchronized @Nullable Job nextJob() {
+    Job job = jobs.poll();
+    if (job == null) {
+      workers--;
+      notifyAll();
+    }
+    return job;
+  }
+
+  private void process(Job job) {
+    Transfer transfer = transferOf(job.file());
+    try {
+      transfer.start();
+      Stages ready = Tasks.await(stages);
+      Piece piece = read(ready, job, transfer);
+      transfer.finish();
+      ready.stager().add(piece);
+    } catch (RuntimeException | Error e) {
+      transfer.close();
+      throw e;
+    } finally {
+      transfers.remove(job.file().id());
+    }
+  }
+
+  private Piece read(Stages ready, Job job, Transfer transfer) {
+    Plan plan = ready.plan();
+    Content content = transfer.open();
+    if (content instanceof Content.Parquet parquet) {
+      Widening.requireNone(plan, job, parquet.columns(), Typing.STORED);
+      return ready.reader().read(job, transfer, parquet, datesOf(job, parquet.columns(), plan));
+    } else if (content instanceof Content.Csv csv) {
+      var columns = csv.format().columns();
+      Widening.requireNone(plan, job, plan.newColumnsOf(csv.format(), csv.file()), Typing.INFERRED);
+      var shape =
+          new Batch.Shape(columns, csv.format(), Batch.Form.WHOLE, datesOf(job, columns, plan));
+      return new Piece(job, transfer, shape, Piece.Place.LOCAL_COPY, transfer.mirror().length());
+    }
+    return Piece.nothing(job, transfer);
+  }
+
+  private Dates datesOf(Job job, Schema columns, Plan plan) {
+    boolean canTrim = plan.trimsDatesOf(columns);
+    if (!canTrim && !job.dates().isAll()) {
+      session.notice(
+          "partition %s reaches beyond the dates asked for, and is kept whole: its files have no date column \"%s\" to trim it by. --date-column can name one."
+              .formatted(job.file().id().key(), session.catalog().partitioning().column()));
+    }
+    return canTrim ? job.dates() : Dates.ALL;
+  }
+
+  private void fail(Job job, Throwable thrown) {
+    if (thrown instanceof FileFailure failure) {
+      failures.put(job.file().id(), failure.in(job.file()));
+      session.detail("failed: " + job.file() + ": " + failure.getMessage());
+    } else {
+      stop(thrown instanceof Widening widening ? widening : Failures.of(thrown));
+    }
+  }
+
+  /** Starts no further file. Those in flight go on only if they can still add to the progress. */
+  synchronized void stop(RuntimeException reason) {
+    jobs.clear();
+    if (stoppedBy == null) {
+      stoppedBy = reason;
+      if (!(reason instanceof WinnowException failure
+          && failure.category() == Category.INCOMPLETE)) {
+        shop.abandon();
+      }
+      stages.completeExceptionally(reason);
+    }
+  }
+
+  /** Call it when every job has been added. The future throws what stopped the pipeline. */
+  Future<Map<FileId, FileFailure>> finish() {
+    return session.tasks().call(this::drain);
+  }
+
+  private Map<FileId, FileFailure> drain() {
+    Stages ready = stages.isCompletedExceptionally() ? null : Tasks.await(stages);
+    awaitWorkers(2);
+    if (ready != null) {
+      ready.stager().hurry();
+    }
+    awaitWorkers(0);
+    if (ready != null) {
+      ready.prober().finish();
+      ready.stager().finish();
+    }
+    transfers.values().forEach(Transfer::close);
+    synchronized (this) {
+      if (stoppedBy != null) {
+        throw stoppedBy;
+      }
+    }
+    return failures;
+  }
+
+  private synchronized void awaitWorkers(int most) {
+    while (workers > most) {
+      Tasks.block(this::wait);
+    }
+  }
+}

@@ -1,0 +1,80 @@
+package dev.winnow.pull;
+
+import dev.winnow.WinnowException;
+import dev.winnow.engine.Profile;
+import dev.winnow.engine.Relation;
+import dev.winnow.model.Spans;
+import dev.winnow.source.SourceFile;
+import dev.winnow.store.Source;
+import dev.winnow.store.Store;
+import dev.winnow.support.FileFailure;
+import dev.winnow.support.SafeText;
+import java.util.List;
+
+/** Says why a finished pull may hold fewer rows than the user expects. */
+final class Remarks {
+  private static final int SAMPLED_ROWS = 200_000;
+  private static final int MAX_COLUMNS = 6;
+
+  private final Session session;
+  private final Store store;
+
+  Remarks(Session session, Store store) {
+    this.session = session;
+    this.store = store;
+  }
+
+  /** A run that read nothing asks for no data to explain itself either. */
+  void make(Pass.Outcome outcome, Scope scope, boolean readFiles) {
+    outcome.listing().stream()
+        .map(file -> file.id().key())
+        .distinct()
+        .filter(scope::startsInside)
+        .findFirst()
+        .ifPresent(this::onEmptyFirstPartition);
+    if (store.totals().rows() == 0) {
+      session.notice("no row matches. The output has the columns, and no rows.");
+      if (readFiles && !outcome.listing().isEmpty()) {
+        showCommonestValues(outcome.plan().filteredColumns(), Samples.spread(outcome.listing(), 1));
+      }
+    }
+  }
+
+  private void onEmptyFirstPartition(String key) {
+    Spans withRows = store.sourcesWithRows();
+    boolean gaveRows =
+        store.holdings().stream()
+            .map(Source.Held::source)
+            .anyMatch(source -> key.equals(source.file().key()) && withRows.contains(source.id()));
+    if (!gaveRows) {
+      var split = session.catalog().partitioning();
+      session.notice(
+          "--from falls inside the %s that starts on %s, and none of its rows was kept. If they are all dated its first day, they are left out: use --from %<s."
+              .formatted(split.kind(), split.datesOf(key).first()));
+    }
+  }
+
+  private void showCommonestValues(List<String> columns, List<SourceFile> files) {
+    if (columns.isEmpty()) {
+      return;
+    }
+    try {
+      String select =
+          Relation.selectList(columns.subList(0, Math.min(MAX_COLUMNS, columns.size())));
+      Relation sample =
+          new Preview(session, Settings.Rows.of(select), List.of()).rowsOf(files, SAMPLED_ROWS);
+      for (Profile.ColumnProfile column : Profile.of(session.engine(), sample).columns()) {
+        List<String> values =
+            column.commonest().stream()
+                .map(value -> "'" + SafeText.shorten(value.value(), 40) + "'")
+                .toList();
+        session.notice(
+            "in a sample, the commonest values of %s are %s."
+                .formatted(
+                    column.name(), values.isEmpty() ? "all null" : String.join(", ", values)));
+      }
+    } catch (WinnowException | FileFailure e) {
+      session.detail("no sample of the filtered columns: " + e.getMessage());
+    }
+  }
+}

@@ -1,0 +1,128 @@
+package dev.winnow.pull;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.winnow.engine.CsvFormat;
+import dev.winnow.parquet.Footer;
+import dev.winnow.support.Disk;
+import dev.winnow.support.FileFailure;
+import dev.winnow.support.Tasks;
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.io.OutputStream;
+import java.io.Writer;
+import java.nio.charset.CharacterCodingException;
+import java.nio.charset.Charset;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Semaphore;
+import java.util.zip.GZIPInputStream;
+import java.util.zip.ZipException;
+
+/** Makes whole local files fit for DuckDB: unpacked, in UTF-8, and of a known dialect. */
+final class TextFiles {
+  private static final int BUFFER_BYTES = 1 << 17;
+  private static final int HEAD_BYTES = 16 * 1024;
+
+  private final Session session;
+  private final Map<String, CsvFormat> formatByHeader = new ConcurrentHashMap<>();
+
+  /** More at once would finish no sooner, and would keep DuckDB waiting for the first. */
+  private final Semaphore cores;
+
+  TextFiles(Session session) {
+    this.session = session;
+    this.cores = new Semaphore(session.engine().threads(), true);
+  }
+
+  static boolean isParquet(Path file) {
+    return Footer.isMagic(Disk.head(file, 4));
+  }
+
+  /** The file itself if it is plain already, else a new scratch file. */
+  Path plain(Path file) {
+    boolean packed = Arrays.equals(Disk.head(file, 2), new byte[] {0x1f, (byte) 0x8b});
+    Path unpacked = packed ? rewrite(file, TextFiles::gunzip) : file;
+    Charset encoding = session.settings().parsing().encoding();
+    if (encoding.equals(UTF_8) || isParquet(unpacked)) {
+      return unpacked;
+    }
+    try {
+      return rewrite(unpacked, (from, to) -> transcode(from, to, encoding));
+    } finally {
+      if (packed) {
+        Disk.delete(unpacked);
+      }
+    }
+  }
+
+  private interface Rewriting {
+    void run(Path from, Path to) throws IOException;
+  }
+
+  private Path rewrite(Path file, Rewriting rewriting) {
+    Path target = session.newScratchFile();
+    Tasks.block(cores::acquire);
+    try {
+      Disk.run(() -> rewriting.run(file, target));
+      return target;
+    } catch (RuntimeException e) {
+      Disk.delete(target);
+      throw e;
+    } finally {
+      cores.release();
+    }
+  }
+
+  /** Java checks a gzip file's length and checksum, which DuckDB does not, and is faster. */
+  private static void gunzip(Path from, Path to) throws IOException {
+    try (InputStream packed = Files.newInputStream(from);
+        InputStream in = new GZIPInputStream(packed, BUFFER_BYTES);
+        OutputStream out = Files.newOutputStream(to)) {
+      byte[] buffer = new byte[BUFFER_BYTES];
+      for (int count; (count = in.readNBytes(buffer, 0, buffer.length)) > 0; ) {
+        out.write(buffer, 0, count);
+      }
+    } catch (ZipException | EOFException e) {
+      throw FileFailure.damaged("its gzip data is cut short or damaged");
+    }
+  }
+
+  private static void transcode(Path from, Path to, Charset encoding) throws IOException {
+    try (var in = new InputStreamReader(Files.newInputStream(from), encoding.newDecoder());
+        Writer out = Files.newBufferedWriter(to)) {
+      in.transferTo(out);
+    } catch (CharacterCodingException e) {
+      throw FileFailure.damaged("it is not in " + encoding + ". Name its encoding with --encoding");
+    }
+  }
+
+  /**
+   * Empty for a file without even a header. Files that start with the same header share a format.
+   */
+  Optional<CsvFormat> formatOf(Path plain) {
+    String head = new String(Disk.head(plain, HEAD_BYTES), ISO_8859_1);
+    if (head.length() < HEAD_BYTES && head.replace("\u00ef\u00bb\u00bf", "").isBlank()) {
+      return Optional.empty();
+    } else if (head.indexOf(0) >= 0) {
+      throw FileFailure.damaged(
+          "it is neither Parquet nor CSV in UTF-8. If it is UTF-16, say so with --encoding utf-16");
+    }
+    String header = head.lines().findFirst().orElse("");
+    CsvFormat format = formatByHeader.get(header);
+    if (format == null) {
+      format = CsvFormat.sniff(session.engine(), plain);
+      if (format.skip() == 0 && format.columns().size() > 1 && header.length() < HEAD_BYTES) {
+        formatByHeader.put(header, format);
+      }
+    }
+    return Optional.of(format);
+  }
+}

@@ -1,0 +1,73 @@
+package dev.winnow.pull;
+
+import dev.winnow.engine.SqlFailure;
+import dev.winnow.model.Schema;
+import dev.winnow.parquet.CostModel;
+import dev.winnow.parquet.Excerpt;
+import dev.winnow.parquet.Footer;
+import dev.winnow.support.Disk;
+import dev.winnow.support.Failures;
+import dev.winnow.support.FileFailure;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** What the files of one pass over a listing share. */
+final class Workshop {
+  private static final long MAX_SCRATCH_BYTES = 2_000_000_000;
+
+  final Session session;
+  final Budget budget;
+  final Habits habits = new Habits();
+  final TextFiles textFiles;
+  private final Map<Object, Schema> schemas = new ConcurrentHashMap<>();
+  private volatile boolean abandoned;
+
+  Workshop(Session session) {
+    this.session = session;
+    this.textFiles = new TextFiles(session);
+    long free = session.scratch().toFile().getUsableSpace();
+    // Under a cap, few files start at once, so that some finish before it is reached.
+    long underCap = session.settings().effort().http().maxBytes() / 4;
+    this.budget =
+        new Budget(
+            Math.min(Math.min(MAX_SCRATCH_BYTES, underCap), free > 0 ? free / 4 : Long.MAX_VALUE));
+  }
+
+  boolean isCapped() {
+    return session.settings().effort().http().maxBytes() < Long.MAX_VALUE;
+  }
+
+  CostModel costs() {
+    return new CostModel(session.http().traffic().requestBytes());
+  }
+
+  /** The file's columns as DuckDB types them. It is asked once for each different schema. */
+  Schema schemaOf(Footer footer) {
+    return schemas.computeIfAbsent(
+        footer.schemaKey(),
+        key -> {
+          Path empty = session.newScratchFile();
+          Disk.run(() -> Files.write(empty, Excerpt.schemaOnly(footer)));
+          try {
+            return session.engine().schemaOf(empty);
+          } catch (SqlFailure unreadable) {
+            throw FileFailure.damaged("DuckDB cannot read its schema: " + unreadable.reason());
+          } finally {
+            Disk.delete(empty);
+          }
+        });
+  }
+
+  /** Has the transfers in flight stop at their next step. */
+  void abandon() {
+    abandoned = true;
+  }
+
+  void requireWanted() {
+    if (abandoned) {
+      throw Failures.cancelled();
+    }
+  }
+}

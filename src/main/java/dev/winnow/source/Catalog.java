@@ -1,0 +1,50 @@
+package dev.winnow.source;
+
+import dev.winnow.model.Description;
+import dev.winnow.model.FileId;
+import java.util.List;
+import java.util.OptionalLong;
+
+/** Where files come from. */
+public interface Catalog {
+  /** Tells this source from others in an output folder's state. It holds no secret. */
+  String identity();
+
+  /** Starts the requests that a listing of this selection will most likely need. */
+  default void anticipate(Selection selection) {}
+
+  default Partitioning partitioning() {
+    return Partitioning.NONE;
+  }
+
+  default Description description() {
+    return Description.NONE;
+  }
+
+  /** What to call the file when it is saved. */
+  default String fileNameOf(FileId file) {
+    return file.name();
+  }
+
+  /** The files of the selection that the fewest requests bring, and the size of the whole. */
+  Page firstPage(Selection selection);
+
+  /**
+   * Lists every file of the selection, or throws. The listener hears of each file once, as soon as
+   * it is known, and may hear of files that are withdrawn before the listing ends.
+   */
+  List<SourceFile> list(Selection selection, Listener listener);
+
+  /**
+   * The start of a listing.
+   *
+   * @param totalFiles how many files the whole listing has
+   * @param totalBytes their size, if known
+   */
+  record Page(List<SourceFile> files, long totalFiles, OptionalLong totalBytes) {}
+
+  interface Listener {
+    /** {@code hasBothEnds} says that the first and the last page have been heard of. */
+    void listed(List<SourceFile> files, boolean hasBothEnds);
+  }
+}

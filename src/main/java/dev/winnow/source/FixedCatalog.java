@@ -1,0 +1,35 @@
+package dev.winnow.source;
+
+import dev.winnow.model.FileId;
+import dev.winnow.support.PathNames;
+import java.util.List;
+import java.util.OptionalLong;
+
+/** A source without partitions whose files are all known at once. */
+abstract class FixedCatalog implements Catalog {
+  /** Looks at the files as they are now. */
+  abstract List<SourceFile> files();
+
+  @Override
+  public Page firstPage(Selection selection) {
+    return pageOf(files());
+  }
+
+  @Override
+  public List<SourceFile> list(Selection selection, Listener listener) {
+    List<SourceFile> files = files();
+    listener.listed(files, true);
+    return files;
+  }
+
+  @Override
+  public String fileNameOf(FileId file) {
+    return PathNames.unescape(
+        file.name().replaceFirst("#\\p{XDigit}+$", "").replaceFirst(".*[/\\\\]", ""));
+  }
+
+  static Page pageOf(List<SourceFile> files) {
+
+    return new Page(files, files.size(), OptionalLong.of(SourceFile.sizeOf(files)));
+  }
+}

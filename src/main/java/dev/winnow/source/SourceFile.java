@@ -1,0 +1,33 @@
+package dev.winnow.source;
+
+import dev.winnow.model.ByteSource;
+import dev.winnow.model.FileId;
+import java.util.List;
+import java.util.function.Supplier;
+
+/**
+ * A listed file.
+ *
+ * @param extension what the listing says of its format, such as {@code .csv.gz}; may be empty
+ * @param bytes opens it; each call starts afresh
+ */
+public record SourceFile(FileId id, String extension, Supplier<ByteSource> bytes) {
+  static String extensionOf(String name) {
+    int dot = name.indexOf('.', name.lastIndexOf('/') + 1);
+    return dot < 0 ? "" : name.substring(dot);
+  }
+
+  public static long sizeOf(List<SourceFile> files) {
+    return files.stream().mapToLong(SourceFile::size).sum();
+  }
+
+  /** Zero where the server does not tell. */
+  public long size() {
+    return Math.max(0, id.size());
+  }
+
+  @Override
+  public String toString() {
+    return id.toString();
+  }
+}

@@ -1,0 +1,72 @@
+package dev.winnow.store;
+
+import com.fasterxml.jackson.annotation.JsonCreator;
+import com.fasterxml.jackson.annotation.JsonValue;
+import dev.winnow.engine.Wave.Run;
+import dev.winnow.model.Span;
+import dev.winnow.model.Spans;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Which source each row of an output file came from. A pull can have millions of runs, so they stay
+ * in the journal's short form: {@code 7:120,1:80} is 120 rows of source 7, then 80 of source 8.
+ */
+final class Runs {
+  private final String text;
+
+  @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
+  Runs(String text) {
+    this.text = text;
+  }
+
+  static Runs of(List<Run> runs) {
+    var text = new StringBuilder();
+    int previous = 0;
+    for (Run run : runs) {
+      text.append(text.isEmpty() ? "" : ",")
+          .append(run.source() - previous)
+          .append(':')
+          .append(run.rows());
+      previous = run.source();
+    }
+    return new Runs(text.toString());
+  }
+
+  List<Run> list() {
+    List<Run> runs = new ArrayList<>();
+    int source = 0;
+    for (int start = 0; start < text.length(); ) {
+      int colon = text.indexOf(':', start);
+      int comma = text.indexOf(',', colon);
+      int end = comma < 0 ? text.length() : comma;
+      source += Integer.parseInt(text, start, colon, 10);
+      runs.add(new Run(source, Long.parseLong(text, colon + 1, end, 10)));
+      start = end + 1;
+    }
+    return runs;
+  }
+
+  List<Run> without(Spans sources) {
+    return list().stream().filter(run -> !sources.contains(run.source())).toList();
+  }
+
+  /** The row numbers of all other sources than these. */
+  Spans rowsWithout(Spans sources) {
+    List<Span> kept = new ArrayList<>();
+    long row = 0;
+    for (Run run : list()) {
+      if (!sources.contains(run.source())) {
+        kept.add(Span.sized(row, run.rows()));
+      }
+      row += run.rows();
+    }
+    return Spans.of(kept);
+  }
+
+  @JsonValue
+  @Override
+  public String toString() {
+    return text;
+  }
+}

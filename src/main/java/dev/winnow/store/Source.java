@@ -1,0 +1,33 @@
+package dev.winnow.store;
+
+import dev.winnow.engine.Typing;
+import dev.winnow.model.Dates;
+import dev.winnow.model.FileId;
+import java.util.Objects;
+
+/**
+ * One reading of a source file, whose rows are staged or published.
+ *
+ * @param dates the days whose rows were kept
+ * @param schema the number of its rows' schema in the journal
+ * @param signature the types at which the filter ran
+ */
+public record Source(
+    int id, FileId file, Dates dates, int schema, Typing typing, String signature) {
+  public Source {
+    Objects.requireNonNull(file);
+    Objects.requireNonNull(dates);
+    Objects.requireNonNull(typing);
+    signature = signature.intern();
+  }
+
+  public enum State {
+    STAGED,
+    PUBLISHED,
+    /** Published, but some of its rows are gone or changed: it must be read again. */
+    LOST
+  }
+
+  /** A source and how far it has come. */
+  public record Held(Source source, State state) {}
+}

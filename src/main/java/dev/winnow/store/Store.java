@@ -1,0 +1,247 @@
+package dev.winnow.store;
+
+import dev.winnow.engine.Sieve;
+import dev.winnow.engine.Typing;
+import dev.winnow.model.Dates;
+import dev.winnow.model.Description;
+import dev.winnow.model.FileId;
+import dev.winnow.model.Schema;
+import dev.winnow.model.Spans;
+import dev.winnow.store.Entry.StagedFile;
+import dev.winnow.store.Source.Held;
+import dev.winnow.support.Disk;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One journal and the files that it accounts for. A file is durable before an entry names it, and
+ * an entry is durable before the output folder changes. Whoever opens a store holds its lock.
+ */
+public final class Store {
+  /** Source files that were read alike, at the types that the signature stands for. */
+  public record Reading(List<FileId> files, Dates dates, Typing typing, String signature) {}
+
+  public record Totals(long files, long rows, long bytes) {}
+
+  private final Folder folder;
+  private final Journal journal;
+  private List<Held> heldElsewhere = List.of();
+
+  /** Finishes what an earlier run was publishing, and deletes what it left half made. */
+  Store(Folder folder) {
+    this.folder = folder;
+    this.journal = new Journal(folder.journal());
+    Disk.folder(folder.staged());
+    Disk.folder(folder.outgoing());
+    carryOutIntent();
+    Disk.children(folder.outgoing()).forEach(Disk::delete);
+    Set<String> known = new HashSet<>(ledger().stagedFiles.stream().map(StagedFile::name).toList());
+    Disk.children(folder.staged()).stream()
+        .filter(file -> !known.contains(String.valueOf(file.getFileName())))
+        .forEach(Disk::delete);
+  }
+
+  public Folder folder() {
+    return folder;
+  }
+
+  synchronized <T> T read(Function<Ledger, T> question) {
+    return question.apply(ledger());
+  }
+
+  synchronized void record(Entry entry) {
+    journal.append(entry);
+  }
+
+  private Ledger ledger() {
+    return journal.ledger();
+  }
+
+  /** Forgets everything, for a folder that holds nothing of an earlier request. */
+  synchronized void restart(Identity identity) {
+    journal.replaceWith(List.of(new Entry.Request(identity.options())));
+    Disk.children(folder.staged()).forEach(Disk::delete);
+  }
+
+  /** For a shard, which need not read what the folder holds already. */
+  synchronized void alsoHolds(List<Held> sources) {
+    heldElsewhere = sources;
+  }
+
+  public synchronized List<Held> holdings() {
+    List<Held> all = new ArrayList<>(heldElsewhere);
+    all.addAll(ledger().holdings());
+    return all;
+  }
+
+  public synchronized Optional<Schema> sampled() {
+    return Optional.ofNullable(ledger().sampled);
+  }
+
+  public synchronized void recordSampled(Schema columns) {
+    if (!columns.equals(ledger().sampled)) {
+      record(new Entry.Sampled(columns));
+    }
+  }
+
+  /** From here until {@link #finish}, the folder counts as incomplete. */
+  public synchronized void start(Dates dates) {
+    Entry.Status now = ledger().status;
+    recordStatus(new Entry.Status(now.unfinished().union(dates), now.dataset()));
+  }
+
+  /** Days of other unfinished pulls still count, where {@code partlyPulled} has some of them. */
+  public synchronized void finish(Dates dates, Dates partlyPulled, Description dataset) {
+    Entry.Status now = ledger().status;
+    Dates others = now.unfinished().minus(dates);
+    Description known = dataset.equals(Description.NONE) ? now.dataset() : dataset;
+    recordStatus(new Entry.Status(others.overlaps(partlyPulled) ? others : Dates.NONE, known));
+    journal.shorten();
+  }
+
+  private void recordStatus(Entry.Status status) {
+    if (!status.equals(ledger().status)) {
+      record(status);
+    }
+  }
+
+  public Path newStagedFile() {
+    return folder.staged().resolve(Disk.uniqueName() + ".parquet");
+  }
+
+  /** Makes the progress durable. {@code schema} is that of the rows, even if there are none. */
+  public void stage(Reading reading, Schema schema, Sieve.@Nullable Staged rows) {
+    String checksum = "";
+    if (rows != null) {
+      Disk.sync(rows.file());
+      Disk.syncFolder(folder.staged());
+      checksum = Disk.checksum(rows.file());
+    }
+    synchronized (this) {
+      int first = ledger().nextSource;
+      int number = numberOf(schema);
+      List<Source> sources = new ArrayList<>();
+      for (FileId file : reading.files()) {
+        sources.add(
+            new Source(
+                first + sources.size(),
+                file,
+                reading.dates(),
+                number,
+                reading.typing(),
+                reading.signature()));
+      }
+      StagedFile file =
+          rows == null
+              ? null
+              : new StagedFile(
+                  String.valueOf(rows.file().getFileName()),
+                  Disk.size(rows.file()),
+                  checksum,
+                  numberOf(rows.stored()),
+                  first,
+                  sources.size());
+      record(new Entry.Staged(sources, file));
+    }
+  }
+
+  synchronized int numberOf(Schema schema) {
+    if (ledger().numberOf(schema) < 0) {
+      record(new Entry.NewSchema(schema));
+    }
+    return ledger().numberOf(schema);
+  }
+
+  public synchronized long stagedBytes() {
+    return ledger().stagedFiles.stream().mapToLong(StagedFile::bytes).sum();
+  }
+
+  public synchronized Totals totals() {
+    return totalsOf(ledger());
+  }
+
+  static Totals totalsOf(Ledger ledger) {
+    var files = ledger.files.values();
+    return new Totals(
+        files.size(),
+        files.stream().mapToLong(OutputFile::rows).sum(),
+        files.stream().mapToLong(OutputFile::bytes).sum());
+  }
+
+  /** The sources of which the output holds at least one row. */
+  public synchronized Spans sourcesWithRows() {
+    Set<Integer> ids = new HashSet<>();
+    ledger()
+        .files
+        .values()
+        .forEach(file -> file.runs().list().forEach(run -> ids.add(run.source())));
+    return Spans.ofEach(ids);
+  }
+
+  /**
+   * The commit point of every change to the output folder. Added files wait in {@code outgoing}.
+   */
+  synchronized void commit(Entry.Publish intent) {
+    Set<StagedFile> used = new HashSet<>(ledger().stagedFiles);
+    Disk.syncFolder(folder.outgoing());
+    record(intent);
+    carryOutIntent();
+    ledger().stagedFiles.forEach(used::remove);
+    used.forEach(file -> Disk.delete(folder.staged().resolve(file.name())));
+  }
+
+  /** Safe to repeat from any point. */
+  private void carryOutIntent() {
+    Entry.Publish intent = ledger().unmoved;
+    if (intent == null) {
+      return;
+    }
+    Set<Path> touched = new TreeSet<>(Comparator.reverseOrder());
+    for (OutputFile file : intent.added()) {
+      Path waiting = folder.outgoing().resolve(file.name());
+      Path target = folder.data().resolve(file.path());
+      if (Files.exists(waiting)) {
+        Disk.folder(Disk.parent(target));
+        Disk.move(waiting, target);
+      }
+      addFolders(target, touched);
+    }
+    for (String path : intent.removed()) {
+      Disk.delete(folder.data().resolve(path));
+      addFolders(folder.data().resolve(path), touched);
+    }
+    for (Path changed : touched) {
+      boolean gone =
+          !changed.equals(folder.data()) && !intent.removed().isEmpty() && deleteIfEmpty(changed);
+      if (!gone && Files.isDirectory(changed)) {
+        Disk.syncFolder(changed);
+      }
+    }
+    record(new Entry.Moved());
+  }
+
+  private void addFolders(Path file, Set<Path> folders) {
+    for (Path above = file; !above.equals(folder.data()); ) {
+      above = Disk.parent(above);
+      folders.add(above);
+    }
+  }
+
+  static boolean deleteIfEmpty(Path folder) {
+    try {
+      return Disk.children(folder).isEmpty() && Files.deleteIfExists(folder);
+    } catch (IOException inUse) {
+      return false;
+    }
+  }
+}

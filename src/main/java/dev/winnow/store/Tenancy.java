@@ -1,0 +1,176 @@
+package dev.winnow.store;
+
+import dev.winnow.model.Messages;
+import dev.winnow.store.FolderLock.Sharing;
+import dev.winnow.support.Disk;
+import dev.winnow.support.Failures;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** One run's hold on an output folder: the lock, and the rule that a folder has one request. */
+public final class Tenancy implements AutoCloseable {
+  private final Folder folder;
+  private final Folder own;
+  private final Messages messages;
+  private final boolean folderExisted;
+  private final Deque<FolderLock> locks = new ArrayDeque<>();
+  private @Nullable Store store;
+
+  /**
+   * A shard has a state folder and a lock of its own, and shares the folder's with other shards.
+   */
+  public Tenancy(Folder folder, Optional<String> shard, Messages messages) {
+    this.folder = folder;
+    this.own =
+        shard.map(name -> new Folder(folder.data(), folder.shards().resolve(name))).orElse(folder);
+    this.messages = messages;
+    this.folderExisted = Files.exists(folder.data()) || Swap.isUnderWay(folder);
+    locks.push(FolderLock.on(folder, isShard() ? Sharing.WITH_SHARDS : Sharing.ALONE));
+    try {
+      if (isShard()) {
+        locks.push(FolderLock.on(own));
+      }
+      Disk.deleteTree(own.scratch());
+    } catch (RuntimeException e) {
+      locks.forEach(FolderLock::close);
+      throw e;
+    }
+  }
+
+  private boolean isShard() {
+    return !own.equals(folder);
+  }
+
+  /** Emptied at the start and the end of every run. */
+  public Path scratch() {
+    return own.scratch();
+  }
+
+  /** The store that goes on with this request. */
+  public Store resume(Identity identity) {
+    if (isShard()) {
+      return resumeShard(identity);
+    }
+    Store current = openCurrent();
+    Ledger ledger = current.read(all -> all);
+    boolean wasDeleted =
+        !folderExisted || (!ledger.files.isEmpty() && folder.presentFiles().isEmpty());
+    boolean holdsNothing = wasDeleted || (ledger.sources.isEmpty() && ledger.files.isEmpty());
+    // A declared type is applied as rows are published, so until then it may still change.
+    boolean settlesTypes =
+        ledger.files.isEmpty()
+            ? identity.onlyChangesTypesOf(ledger.request)
+            : !ledger.isComplete() && identity.onlyAddsTypesTo(ledger.request);
+    if (!identity.differences(ledger.request).isEmpty()) {
+      if (settlesTypes) {
+        current.record(new Entry.Request(identity.options()));
+      } else if (holdsNothing) {
+        current.restart(identity);
+      } else {
+        identity.requireSameAs(ledger.request, folder.data());
+      }
+    }
+    Audit.reconcile(current, messages);
+    Shards.adopt(current, identity);
+    return current;
+  }
+
+  /** A store in which to build the pull that {@link #replace} then puts in the old one's place. */
+  public Store overwrite(Identity identity) {
+    openCurrent();
+    Folder next = folder.replacement();
+    Map<String, String> begun = new Journal(next.journal()).ledger().request;
+    if (!identity.differences(begun).isEmpty()) {
+      Disk.deleteTree(next.state());
+      Disk.deleteTree(next.data());
+    }
+    Disk.folder(next.data());
+    var replacement = new Store(next);
+    if (replacement.read(ledger -> ledger.request.isEmpty())) {
+      replacement.restart(identity);
+    }
+    Audit.reconcile(replacement, messages);
+    return replacement;
+  }
+
+  public void replace() {
+    Swap.begin(folder);
+    store = null;
+  }
+
+  private Store openCurrent() {
+    Swap.finish(folder);
+    Disk.folder(folder.data());
+    if (!Disk.get(() -> onOneDisk(folder.data(), folder.state()))) {
+      throw Failures.folder(
+          folder.data()
+              + " is a disk of its own, and winnow keeps its state beside the output. Use a folder"
+              + " inside it as --out.");
+    }
+    var current = new Store(folder);
+    store = current;
+    folder.requireOnly(current.read(ledger -> ledger.files.keySet()));
+    return current;
+  }
+
+  private static boolean onOneDisk(Path one, Path other) throws IOException {
+    return !one.getFileSystem().supportedFileAttributeViews().contains("unix")
+        || Files.getAttribute(one, "unix:dev").equals(Files.getAttribute(other, "unix:dev"));
+  }
+
+  private Store resumeShard(Identity identity) {
+    Ledger main = new Journal(folder.journal()).ledger();
+    if (!main.sources.isEmpty()) {
+      identity.requireSameAs(main.request, folder.data());
+    }
+    if (main.unmoved == null && !Swap.isUnderWay(folder)) {
+      folder.requireOnly(main.files.keySet());
+    }
+    var shard = new Store(own);
+    if (shard.read(ledger -> ledger.sources.isEmpty())) {
+      shard.restart(identity);
+    }
+    identity.requireSameAs(shard.read(ledger -> ledger.request), folder.data());
+    if (shard.sampled().isEmpty() && main.sampled != null && !main.sources.isEmpty()) {
+      shard.recordSampled(main.sampled);
+    }
+    shard.alsoHolds(main.holdings());
+    Audit.forgetDamagedStaging(shard);
+    return shard;
+  }
+
+  /** A run that achieved nothing, as after a typing error, leaves nothing behind. */
+  @Override
+  public void close() {
+    try {
+      Disk.deleteTree(own.scratch());
+      if (!isShard() && isUnused()) {
+        Disk.deleteTree(folder.state());
+        if (!folderExisted) {
+          Store.deleteIfEmpty(folder.data());
+        }
+      }
+    } catch (UncheckedIOException leftForTheNextRun) {
+      // Failed clean-up never fails a pull.
+    } finally {
+      locks.forEach(FolderLock::close);
+    }
+  }
+
+  private boolean isUnused() {
+    boolean noJournal =
+        store == null
+            ? !Files.exists(folder.journal())
+            : store.read(ledger -> ledger.sources.isEmpty() && ledger.files.isEmpty());
+    List<Path> ours = List.of(folder.lock(), folder.journal(), folder.staged(), folder.outgoing());
+    return noJournal && ours.containsAll(Disk.children(folder.state()));
+  }
+}

@@ -1,0 +1,24 @@
+package dev.winnow.support;
+
+import java.util.List;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Spells rows as RFC 4180 CSV. */
+public final class CsvText {
+  private CsvText() {}
+
+  /** A null is an empty cell, and empty text is {@code ""}. */
+  public static String line(List<? extends @Nullable String> cells) {
+    return cells.stream().map(CsvText::cell).collect(Collectors.joining(","));
+  }
+
+  private static String cell(@Nullable String value) {
+    if (value == null) {
+      return "";
+    }
+    boolean plain =
+        !value.isEmpty() && value.chars().noneMatch(c -> c == ',' || c == '"' || c < ' ');
+    return plain ? value : '"' + value.replace("\"", "\"\"") + '"';
+  }
+}

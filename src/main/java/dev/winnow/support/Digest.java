@@ -1,0 +1,19 @@
+package dev.winnow.support;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.UUID;
+
+/** Short, stable fingerprints of text. They tell things apart; they do not protect them. */
+public final class Digest {
+  private Digest() {}
+
+  public static long number(String text) {
+    UUID digest = UUID.nameUUIDFromBytes(text.getBytes(UTF_8));
+    return (digest.getMostSignificantBits() ^ digest.getLeastSignificantBits()) >>> 1;
+  }
+
+  public static String of(String text) {
+    return Long.toHexString(number(text));
+  }
+}

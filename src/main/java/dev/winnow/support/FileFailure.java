@@ -1,0 +1,45 @@
+package dev.winnow.support;
+
+import dev.winnow.WinnowException;
+
+/** One source file cannot be read, which does not stop the others. Whoever catches it names it. */
+public final class FileFailure extends RuntimeException implements Failures.Categorized {
+  private static final long serialVersionUID = 1L;
+
+  public enum Kind {
+    /** Its requests kept failing. */
+    UNREACHABLE,
+    /** It is no longer the file that was listed; a new listing will tell what took its place. */
+    CHANGED,
+    DAMAGED
+  }
+
+  private final Kind kind;
+
+  public FileFailure(Kind kind, String reason) {
+    super(SafeText.of(reason));
+    this.kind = kind;
+  }
+
+  public static FileFailure damaged(String reason) {
+    return new FileFailure(Kind.DAMAGED, reason);
+  }
+
+  public Kind kind() {
+    return kind;
+  }
+
+  public boolean isChange() {
+    return kind == Kind.CHANGED;
+  }
+
+  public FileFailure in(Object file) {
+    return new FileFailure(kind, file + ": " + getMessage());
+  }
+
+  @Override
+  public WinnowException toFailure() {
+    String message = String.valueOf(getMessage());
+    return kind == Kind.DAMAGED ? Failures.data(message) : Failures.incomplete(message);
+  }
+}
