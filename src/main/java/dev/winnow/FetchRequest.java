@@ -47,7 +47,6 @@ public final class FetchRequest {
    * For winnow's own commands; not part of the API.
    *
    * @return the options
-   * @hidden
    */
   public Settings settings() {
     return settings;

@@ -25,8 +25,8 @@ abstract class LookCommand extends Subcommand {
   @Option(names = "--allow-incomplete", order = 110, description = INCOMPLETE_HELP)
   boolean allowIncomplete;
 
-  @Mixin SourceOptions source;
-  @Mixin ReadingOptions reading;
+  @Mixin SourceOptions source = new SourceOptions();
+  @Mixin ReadingOptions reading = new ReadingOptions();
 
   @Override
   boolean isLocal() {

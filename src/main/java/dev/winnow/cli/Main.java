@@ -35,7 +35,8 @@ public final class Main {
     System.exit(code);
   }
 
-  /** Java 17 cannot tell for one stream, so the start script does. */
+  /** Java 17 cannot tell for one stream, so the start script does where it can. */
+  @SuppressWarnings("SystemConsoleNull") // Console.isTerminal is not in Java 17.
   private static boolean isTerminal(String stream) {
     String told = System.getProperty("winnow.terminals");
     return told == null ? System.console() != null : told.contains(stream);

@@ -1,5 +1,6 @@
 package dev.winnow.cli;
 
+import java.util.Locale;
 import dev.winnow.FetchListener;
 import dev.winnow.Progress;
 import dev.winnow.support.Words;
@@ -23,6 +24,7 @@ final class Reporter implements FetchListener {
 
   private final Terminal terminal;
   private final Level level;
+  private final long startNanos = System.nanoTime();
   private double nextLogSeconds = FIRST_LOG_SECONDS;
   private boolean barIsShown;
   private boolean ended;
@@ -77,7 +79,7 @@ final class Reporter implements FetchListener {
   @Override
   public void onDetail(String message) {
     if (level == Level.VERBOSE) {
-      say(message);
+      say(String.format(Locale.ROOT, "%8.3f s  %s", (double) (System.nanoTime() - startNanos) / 1e9, message));
     }
   }
 

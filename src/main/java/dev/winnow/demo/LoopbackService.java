@@ -12,6 +12,7 @@ import dev.winnow.support.Disk;
 import dev.winnow.support.Json;
 import dev.winnow.support.Tasks;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
@@ -60,7 +61,11 @@ public final class LoopbackService implements AutoCloseable {
 
   private HttpServer listen(HttpHandler handler, List<Filter> filters) {
     HttpServer server =
-        Disk.get(() -> HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 256));
+        Disk.get(
+            () ->
+                HttpServer.create(
+                    new InetSocketAddress(InetAddress.getByAddress(new byte[] {127, 0, 0, 1}), 0),
+                    256));
     server.createContext("/", handler).getFilters().addAll(filters);
     server.setExecutor(threads);
     server.start();

@@ -17,7 +17,7 @@ public sealed interface Condition {
   /**
    * One end of an interval.
    *
-   * @param value a {@code BigDecimal}, {@code String} or {@code LocalDateTime}
+   * @param value a {@code BigDecimal}, {@code String} or {@code LocalDateTime} of whole seconds
    */
   record Bound(Object value, boolean inclusive) {}
 }

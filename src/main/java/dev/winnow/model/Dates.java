@@ -21,7 +21,7 @@ public record Dates(Spans days) {
   }
 
   public boolean isAll() {
-    return this == ALL || days.equals(ALL.days);
+    return days.equals(ALL.days);
   }
 
   public boolean isEmpty() {

@@ -109,9 +109,7 @@ final class Statistics {
     LogicalType logical = type.logicalType;
     TimeUnit unit =
         logical != null && logical.isSetTIMESTAMP() ? logical.getTIMESTAMP().unit : null;
-    var seconds =
-        BigDecimal.valueOf(time.toEpochSecond(ZoneOffset.UTC))
-            .add(BigDecimal.valueOf(time.getNano(), 9));
+    var seconds = BigDecimal.valueOf(time.toEpochSecond(ZoneOffset.UTC));
     if (type.converted_type == ConvertedType.DATE || (logical != null && logical.isSetDATE())) {
       boolean midnight = time.toLocalTime().toNanoOfDay() == 0;
       return midnight ? BigDecimal.valueOf(time.toLocalDate().toEpochDay()) : null;

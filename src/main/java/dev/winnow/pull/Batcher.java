@@ -2,8 +2,6 @@ package dev.winnow.pull;
 
 import dev.winnow.support.Tasks;
 import java.util.ArrayList;
-import java.util.Iterator;
-import java.util.LinkedList;
 import java.util.List;
 import java.util.concurrent.Future;
 import java.util.function.Consumer;
@@ -20,7 +18,7 @@ final class Batcher<T> {
   private final Function<T, Piece> pieceOf;
   private final Consumer<List<T>> action;
   private final long lingerMillis;
-  private final List<T> waiting = new LinkedList<>();
+  private List<T> waiting = new ArrayList<>();
   private final List<Future<?>> threads = new ArrayList<>();
   private long waitingBytes;
   private long firstWaitedSinceNanos;
@@ -72,7 +70,7 @@ final class Batcher<T> {
   }
 
   private void work() {
-    for (List<T> batch; !(batch = next()).isEmpty(); ) {
+    for (List<T> batch = next(); !batch.isEmpty(); batch = next()) {
       action.accept(batch);
     }
   }
@@ -95,15 +93,14 @@ final class Batcher<T> {
     List<T> batch = new ArrayList<>();
     Object kind = waiting.isEmpty() ? "" : pieceOf.apply(waiting.get(0)).kind();
     long bytes = 0;
-    for (Iterator<T> items = waiting.iterator();
-        items.hasNext() && batch.size() < MAX_FILES && bytes < MAX_BYTES; ) {
-      T item = items.next();
-      if (pieceOf.apply(item).kind().equals(kind)) {
-        items.remove();
-        batch.add(item);
-        bytes += pieceOf.apply(item).bytes();
-      }
+    List<T> others = new ArrayList<>();
+    for (T item : waiting) {
+      Piece piece = pieceOf.apply(item);
+      boolean fits = batch.size() < MAX_FILES && bytes < MAX_BYTES && piece.kind().equals(kind);
+      (fits ? batch : others).add(item);
+      bytes += fits ? piece.bytes() : 0;
     }
+    waiting = others;
     waitingBytes -= bytes;
     return batch;
   }

@@ -1,5 +1,6 @@
 package dev.winnow.pull;
 
+import dev.winnow.support.Words;
 import dev.winnow.WinnowException;
 import dev.winnow.WinnowException.Category;
 import dev.winnow.engine.Plan;
@@ -74,6 +75,7 @@ final class Pass {
     try {
       currency = earlier != null ? earlier : new Currency(planFromSample(), scope);
       pipeline.start(currency.plan(), Long.MAX_VALUE);
+      session.detail("the source has " + currency.plan().sampled());
       listing = Tasks.await(listed);
       requirePlausible(listing);
       if (output.sample() > 0) {
@@ -117,6 +119,7 @@ final class Pass {
   }
 
   private void onListed(List<SourceFile> files, boolean hasBothEnds) {
+    session.detail("listed " + Words.count(files.size(), "file"));
     if (!candidates.isDone()) {
       firstAndLastPages.addAll(files);
       if (hasBothEnds && !firstAndLastPages.isEmpty()) {

@@ -40,6 +40,7 @@ final class Queries {
             settings.parsing().allText(),
             rows.tables().keySet());
     this.query = new RowQuery(engine, text, lists);
+    session.detail("DuckDB has parsed the query");
   }
 
   RowQuery query() {

@@ -1,5 +1,6 @@
 package dev.winnow.pull;
 
+import dev.winnow.support.Words;
 import dev.winnow.engine.Batch;
 import dev.winnow.engine.CsvFormat;
 import dev.winnow.engine.Plan;
@@ -141,6 +142,7 @@ final class Stager {
         Disk.delete(staged.file());
       }
     }
+    shop.session.detail("staged " + Words.count(rows, "row") + " of " + Words.count(pieces.size(), "file"));
     tally.read(pieces.stream().map(piece -> piece.job().file()).toList(), rows);
   }
 

@@ -34,7 +34,7 @@ final class Compaction {
   }
 
   void run() {
-    for (List<List<OutputFile>> groups; !(groups = nextGroups()).isEmpty(); ) {
+    for (var groups = nextGroups(); !groups.isEmpty(); groups = nextGroups()) {
       List<OutputFile> merged = groups.stream().flatMap(List::stream).toList();
       if (writer.areIntact(merged)) {
         Layout layout = store.read(ledger -> ledger.layout);

@@ -1,7 +1,6 @@
 package dev.winnow.store;
 
 import com.fasterxml.jackson.annotation.JsonSubTypes;
-import com.fasterxml.jackson.annotation.JsonSubTypes.Type;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import dev.winnow.model.Dates;
 import dev.winnow.model.Description;
@@ -15,14 +14,14 @@ import org.jspecify.annotations.Nullable;
 /** One line of the journal. The names here and in the records it holds are the stored format. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "op")
 @JsonSubTypes({
-  @Type(value = Entry.Request.class, name = "request"),
-  @Type(value = Entry.Sampled.class, name = "sampled"),
-  @Type(value = Entry.Status.class, name = "status"),
-  @Type(value = Entry.NewSchema.class, name = "schema"),
-  @Type(value = Entry.Staged.class, name = "staged"),
-  @Type(value = Entry.Publish.class, name = "publish"),
-  @Type(value = Entry.Moved.class, name = "moved"),
-  @Type(value = Entry.Holds.class, name = "holds")
+  @JsonSubTypes.Type(value = Entry.Request.class, name = "request"),
+  @JsonSubTypes.Type(value = Entry.Sampled.class, name = "sampled"),
+  @JsonSubTypes.Type(value = Entry.Status.class, name = "status"),
+  @JsonSubTypes.Type(value = Entry.NewSchema.class, name = "schema"),
+  @JsonSubTypes.Type(value = Entry.Staged.class, name = "staged"),
+  @JsonSubTypes.Type(value = Entry.Publish.class, name = "publish"),
+  @JsonSubTypes.Type(value = Entry.Moved.class, name = "moved"),
+  @JsonSubTypes.Type(value = Entry.Holds.class, name = "holds")
 })
 sealed interface Entry {
   /** Everything that decides the rows and their layout, except the dates. */

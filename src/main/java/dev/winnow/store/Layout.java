@@ -48,7 +48,9 @@ record Layout(Schema schema, List<Key> keys) {
   }
 
   Layout {
-    keys.forEach(key -> schema.find(key.column()).orElseThrow());
+    if (!keys.stream().map(Key::column).allMatch(schema::has)) {
+      throw new IllegalArgumentException("a partition column that the schema lacks");
+    }
   }
 
   static Layout of(

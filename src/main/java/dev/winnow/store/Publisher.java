@@ -1,5 +1,6 @@
 package dev.winnow.store;
 
+import dev.winnow.support.Words;
 import dev.winnow.engine.Engine;
 import dev.winnow.engine.SqlFailure;
 import dev.winnow.engine.Types;
@@ -201,6 +202,7 @@ public final class Publisher {
     Spans lost = kept.isEmpty() ? Spans.NONE : losingTheirText(old.schema(), schema);
     store.commit(
         new Entry.Publish(change.incoming(), change.outgoing(), lost, layout, added, removed));
+    messages.detail("published " + Words.count(added.size(), "file") + " in place of " + removed.size());
     return true;
   }
 

@@ -89,7 +89,7 @@ public final class Store {
   }
 
   public synchronized void recordSampled(Schema columns) {
-    if (!columns.equals(ledger().sampled)) {
+    if (!sampled().equals(Optional.of(columns))) {
       record(new Entry.Sampled(columns));
     }
   }

@@ -120,16 +120,22 @@ public final class Disk {
 
   /** The root and everything below it; nothing if it does not exist. */
   public static List<Path> tree(Path root) {
-    return Files.exists(root, LinkOption.NOFOLLOW_LINKS) ? all(() -> Files.walk(root)) : List.of();
+    return Files.exists(root, LinkOption.NOFOLLOW_LINKS) ? get(() -> walk(root)) : List.of();
   }
 
   public static List<Path> children(Path folder) {
-    return Files.isDirectory(folder) ? all(() -> Files.list(folder)) : List.of();
+    return Files.isDirectory(folder) ? get(() -> list(folder)) : List.of();
   }
 
-  private static List<Path> all(Reading<Stream<Path>> paths) {
-    try (Stream<Path> stream = get(paths)) {
-      return stream.sorted().toList();
+  private static List<Path> walk(Path root) throws IOException {
+    try (Stream<Path> paths = Files.walk(root)) {
+      return paths.sorted().toList();
+    }
+  }
+
+  private static List<Path> list(Path folder) throws IOException {
+    try (Stream<Path> paths = Files.list(folder)) {
+      return paths.sorted().toList();
     }
   }
 
