@@ -15,6 +15,7 @@ public final class Main {
   private Main() {}
 
   public static void main(String[] args) {
+    Preload.startFor(List.of(args));
     var terminal =
         new Terminal(
             System.in,

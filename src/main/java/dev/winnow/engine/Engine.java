@@ -85,8 +85,17 @@ public final class Engine implements AutoCloseable {
     database = tasks.call(() -> open(config));
   }
 
-  private static DuckDBConnection open(Properties config) throws SQLException {
-    var connection = (DuckDBConnection) new DuckDBDriver().connect("jdbc:duckdb:", config);
+  /** Loads the native library. A failure to do so shows when a session opens. */
+  public static void preload() {
+    try {
+      Class.forName("org.duckdb.DuckDBNative");
+    } catch (ClassNotFoundException | LinkageError reportedLater) {
+      // Nothing depends on this.
+    }
+  }
+
+  private static DuckDBConnection open(Properties config) throws Exception {
+    var connection = DuckDBConnection.newConnection("jdbc:duckdb:", false, config);
     try (Statement statement = connection.createStatement()) {
       statement.execute("SET GLOBAL TimeZone = 'UTC'");
       statement.execute("SET GLOBAL Calendar = 'gregorian'");

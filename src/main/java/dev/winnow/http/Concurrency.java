@@ -43,7 +43,7 @@ final class Concurrency {
     served++;
     roundBytes += bytes;
     if (!wasCrowded && waitSeconds * 2 > bodySeconds && refused <= served * CROWDED_SHARE / 2) {
-      setLimit(limit + 2);
+      setLimit(limit + 3);
     }
     endRoundIfFull(nowNanos);
   }

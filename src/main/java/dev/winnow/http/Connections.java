@@ -30,6 +30,7 @@ final class Connections implements AutoCloseable {
   private final PriorityQueue<Waiter> waiting =
       new PriorityQueue<>(Comparator.comparingLong(Waiter::rank));
   private int active;
+  private double scarcity = 0.5;
 
   Connections(int max) {
     concurrency = new Concurrency(max, System.nanoTime());
@@ -56,6 +57,7 @@ final class Connections implements AutoCloseable {
     var turn = new CompletableFuture<Boolean>();
     synchronized (this) {
       waiting.add(new Waiter(rank, turn));
+      scarcity += 0.05 * (Math.min(1, (double) (active + waiting.size()) / concurrency.limit()) - scarcity);
       admit();
     }
     Tasks.await(turn);
@@ -72,6 +74,11 @@ final class Connections implements AutoCloseable {
 
   synchronized void refused() {
     concurrency.refused(System.nanoTime());
+  }
+
+  /** The share of the turns that was wanted lately, at most one. */
+  synchronized double scarcity() {
+    return scarcity;
   }
 
   private void admit() {

@@ -145,21 +145,22 @@ final class Exchange implements AutoCloseable {
     return clients.computeIfAbsent(
         url.isHttps(),
         https ->
-            new OkHttpClient.Builder()
-                .connectionSpecs(
-                    List.of(https ? ConnectionSpec.MODERN_TLS : ConnectionSpec.CLEARTEXT))
-                // HTTP/2 would put every range on one connection, and that would be the ceiling.
-                .protocols(List.of(Protocol.HTTP_1_1))
-                .connectionPool(
-                    new ConnectionPool(policy.maxConnections() + 8, 1, TimeUnit.MINUTES))
-                .followRedirects(false)
+            clientBuilder(https ? ConnectionSpec.MODERN_TLS : ConnectionSpec.CLEARTEXT)
+                .connectionPool(new ConnectionPool(policy.maxConnections() + 8, 1, TimeUnit.MINUTES))
                 .proxySelector(proxies)
                 .proxyAuthenticator(proxies::authenticate)
-                .connectTimeout(Duration.ofSeconds(8))
-                .readTimeout(SILENCE)
-                .addInterceptor(Exchange::allowSlowServer)
                 .addNetworkInterceptor(this::awaitReply)
                 .build());
+  }
+
+  static OkHttpClient.Builder clientBuilder(ConnectionSpec spec) {
+    return new OkHttpClient.Builder()
+        .connectionSpecs(List.of(spec))
+        // HTTP/2 would put every range on one connection, and that would be the ceiling.
+        .protocols(List.of(Protocol.HTTP_1_1))
+        .followRedirects(false)
+        .connectTimeout(Duration.ofSeconds(8))
+        .addInterceptor(Exchange::allowSlowServer);
   }
 
   private static Response allowSlowServer(Interceptor.Chain chain) throws IOException {

@@ -1,5 +1,7 @@
 package dev.winnow.http;
 
+import okhttp3.ConnectionSpec;
+import okhttp3.Request;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.winnow.model.ByteSource;
@@ -48,6 +50,11 @@ public final class Http implements AutoCloseable {
     retries = new Retries(policy, exchange, messages);
     connections = new Connections(policy.maxConnections());
     witnesses = new Witnesses(exchange);
+  }
+
+  /** Initializes the client's classes, and connects to nothing. */
+  public static void preload() {
+    Exchange.clientBuilder(ConnectionSpec.CLEARTEXT).build().newCall(new Request.Builder().url("http://localhost/").build());
   }
 
   /** Sends the key with every request to this origin, and with no other. */
@@ -143,6 +150,11 @@ public final class Http implements AutoCloseable {
   /** The proxy that the environment names for this address, as a URL with any login. */
   public Optional<String> proxyFor(String url) {
     return Origin.of(url).map(proxies::proxyFor).map(HttpUrl::toString);
+  }
+
+  /** How many unwanted bytes it is worth fetching, right now, to save one request. */
+  public long requestBytes() {
+    return traffic.requestBytes(connections.scarcity());
   }
 
   public Traffic traffic() {

@@ -13,7 +13,8 @@ public final class Traffic {
   /** Even an idle link is not worth more unwanted bytes than this for one request less. */
   private static final long MAX_REQUEST_BYTES = 256 * 1024;
 
-  private static final long MIN_REQUEST_BYTES = 4 * 1024;
+  /** A request is work for the server too, however idle the connections are. */
+  private static final long MIN_REQUEST_BYTES = 16 * 1024;
 
   /** The weight of the past in the running figures: they follow the last hundred or so requests. */
   private static final double MEMORY = 0.99;
@@ -114,15 +115,18 @@ public final class Traffic {
   }
 
   /**
-   * How many bytes a connection could have carried while it waited for one more reply. It falls as
-   * the link fills, so a slow link fetches exactly and a fast one merges ranges.
+   * How many unwanted bytes one request less is worth: what a connection could have carried while
+   * it waited for a reply. That counts only as far as connections are scarce and the link is not, so
+   * a slow link fetches exactly, and many small files on a fast one are fetched in few requests.
+   *
+   * @param scarcity the share of the connections that is in use
    */
-  public synchronized long requestBytes() {
-    if (bodyBytes < 2_000_000 || bodySeconds <= 0) {
-      return ASSUMED_REQUEST_BYTES;
-    }
-    double worth = waitSeconds / timed * bodyBytes / bodySeconds;
-    return Math.max(MIN_REQUEST_BYTES, Math.min(MAX_REQUEST_BYTES, (long) worth));
+  synchronized long requestBytes(double scarcity) {
+    double worth =
+        bodyBytes < 2_000_000 || bodySeconds <= 0
+            ? ASSUMED_REQUEST_BYTES
+            : waitSeconds / timed * bodyBytes / bodySeconds * waitSeconds / (waitSeconds + bodySeconds);
+    return Math.max(MIN_REQUEST_BYTES, (long) (Math.min(MAX_REQUEST_BYTES, worth) * scarcity));
   }
 
   /** How long to wait for a reply to start. It doubles after each stall, so a slow one gets by. */

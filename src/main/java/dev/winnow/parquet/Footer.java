@@ -66,7 +66,7 @@ public final class Footer {
     long length =
         Integer.toUnsignedLong(ByteBuffer.wrap(trailer).order(ByteOrder.LITTLE_ENDIAN).getInt());
     require(length <= size - TRAILER_BYTES - MAGIC.length, "its footer is longer than the file");
-    require(length <= MAX_BYTES, "its footer is over the limit of " + Words.bytes(MAX_BYTES));
+    require(length <= MAX_BYTES, "its footer is over the limit of " + MAX_BYTES / 1_000_000 + " MB");
     return new Span(size - TRAILER_BYTES - length, size - TRAILER_BYTES);
   }
 

@@ -81,23 +81,22 @@ final class WalkedPages implements PageFinder {
         Math.max(2L * heldOfHeader, pages.isEmpty() ? FIRST_WINDOW : 2L * headerLength + 256);
     List<Span> windows = new ArrayList<>(List.of(clip(position, position + window)));
     if (pages.isEmpty()) {
-      windows.add(clip(firstDataPage, firstDataPage + window));
+      // Pages of dictionary indices are small, so this often reaches past the first of them.
+      windows.add(clip(firstDataPage, firstDataPage + Math.max(window, 2 * costs.requestBytes())));
       return windows;
     }
     List<Page> alike = recentPagesLikeTheLast();
     int known = alike.size();
     double size = alike.stream().mapToLong(page -> page.bytes().length()).average().orElseThrow();
     double rows = alike.stream().mapToLong(page -> page.rows().length()).average().orElseThrow();
+    double bytesARow = (double) (chunk.end() - position) / (double) (rowCount - row);
     long pagesAhead = (long) ((double) (lastWantedRow - row) / rows);
-    if (size <= 2.0 * (double) costs.requestBytes()) {
+    if (size / rows < bytesARow / 2) {
+      // These hold dictionary indices, and tell nothing of the far larger pages to come.
+      return List.of(clip(position, position + window + 4 * (position - firstDataPage)));
+    } else if (size <= 2.0 * (double) costs.requestBytes()) {
       // Reading straight through is cheaper than hopping.
-      long bytesAhead = (long) ((double) (pagesAhead + 1) * size);
-      long fairShare =
-          (long)
-              ((double) (chunk.end() - position)
-                  * (double) (lastWantedRow + 1 - row)
-                  / (double) (rowCount - row));
-      return List.of(clip(position, position + Math.max(bytesAhead, fairShare) + window));
+      return List.of(clip(position, position + (long) (size + bytesARow * (double) (lastWantedRow - row)) + window));
     }
     double squares =
         alike.stream().mapToDouble(p -> Math.pow((double) p.bytes().length() - size, 2)).sum();

@@ -1,5 +1,8 @@
 package dev.winnow.pull;
 
+import dev.winnow.model.Span;
+import dev.winnow.model.Spans;
+
 /** What a dataset's first files have shown, since its other files will be much like them. */
 final class Habits {
   /** Holds most footers; a longer footer costs one more round trip. */
@@ -9,7 +12,8 @@ final class Habits {
   private static final double MEMORY = 0.9;
 
   private long tailBytes = -1;
-  private double costShare;
+  private Spans needed = Spans.NONE;
+  private long neededFileSize = 1;
   private double skippableBytes = 1;
   private double skippedBytes = 1;
   private volatile boolean rangesIgnored;
@@ -23,13 +27,15 @@ final class Habits {
     tailBytes = Math.max(bytes, (long) ((double) tailBytes * MEMORY));
   }
 
-  /** What reading a file's columns after its tail usually costs, as a share of its size. */
-  synchronized double costShare() {
-    return costShare;
+  /** Where the needed columns would lie in a file of this size, if it is laid out like the last. */
+  synchronized Spans likelyNeeded(long size) {
+    double scale = (double) size / (double) neededFileSize;
+    return Spans.of(needed.list().stream().map(span -> new Span((long) ((double) span.start() * scale), (long) ((double) span.end() * scale))).toList());
   }
 
-  synchronized void sawCost(long cost, long size) {
-    costShare = costShare * MEMORY + (1 - MEMORY) * Math.min(2, (double) cost / (double) size);
+  synchronized void sawNeeded(Spans spans, long size) {
+    needed = spans;
+    neededFileSize = Math.max(1, size);
   }
 
   /** How much of the other columns a look at the filter's columns has saved. */

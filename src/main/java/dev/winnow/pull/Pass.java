@@ -1,5 +1,6 @@
 package dev.winnow.pull;
 
+import java.util.Collections;
 import dev.winnow.support.Words;
 import dev.winnow.WinnowException;
 import dev.winnow.WinnowException.Category;
@@ -127,7 +128,10 @@ final class Pass {
       }
     }
     if (output.sample() == 0) {
-      files.forEach(this::addIfDue);
+      // The last file goes first, since the plan waits for it as it does for the first one.
+      List<SourceFile> rotated = new ArrayList<>(files);
+      Collections.rotate(rotated, 1);
+      rotated.forEach(this::addIfDue);
     }
   }
 

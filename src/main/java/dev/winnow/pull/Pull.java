@@ -55,6 +55,7 @@ public final class Pull implements Stager.Sink {
     session.offerScratch(tenancy.scratch());
     var queries = new Queries(session, settings.rows());
     session.loadHttpfsIfAsked();
+    Tenancy.preload();
     asked = scopeOf(settings.range());
     store =
         output.overwrite()

@@ -11,16 +11,29 @@ import dev.winnow.parquet.CostModel;
 import dev.winnow.parquet.Excerpt;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** Fetches the filter's columns, and then the other columns only where rows matched. */
 final class RangeReader implements ParquetReader {
-  /** Beyond this many requests' worth of bytes, a probe is made however seldom it has paid. */
-  private static final int ALWAYS_WORTH_PROBING = 16;
+  /** Where this many bytes could be skipped, a probe is made however seldom it has paid. */
+  private static final long ALWAYS_WORTH_PROBING = 4_000_000;
+
+  /** Some columns of a file, by position and as an excerpt of them holds them. */
+  private record Columns(List<Integer> positions, Schema schema) {
+    static Columns of(List<Integer> positions, Schema file) {
+      return new Columns(positions, new Schema(positions.stream().map(file::get).toList()));
+    }
+  }
+
+  /** What the plan needs of every file with the same columns and dates. */
+  private record Needs(Columns all, Columns filter, Columns output, Condition condition, boolean addsToOutput) {}
 
   private final Workshop shop;
   private final Plan plan;
   private final Prober prober;
   private final long rowLimit;
+  private final Map<List<Object>, Needs> needsByKind = new ConcurrentHashMap<>();
 
   /** {@code rowLimit} lets a preview stop at a file's first matching rows. */
   RangeReader(Workshop shop, Plan plan, Prober prober, long rowLimit) {
@@ -32,99 +45,114 @@ final class RangeReader implements ParquetReader {
 
   @Override
   public Piece read(Job job, Transfer transfer, Content.Parquet file, Dates dates) {
-    Mirror mirror = transfer.mirror();
-    Condition condition = plan.condition(file.columns(), dates);
-    List<Integer> needed = plan.neededColumns(file.columns(), dates);
-    List<Integer> filtered = plan.filterColumns(file.columns(), dates);
-    Excerpt all = Excerpt.of(file.footer(), needed, condition);
-    Excerpt filter = Excerpt.of(file.footer(), filtered, condition);
-    CostModel costs = shop.costs();
-    shop.habits.sawCost(costs.costOf(all.spans(), Spans.NONE), transfer.file().size() + 1);
-    long skippable = all.spans().minus(filter.spans()).minus(mirror.held()).size();
-
-    boolean hasFilter = plan.hasFilter(dates);
-    boolean canProbe = plan.canProbe() && all.rowCount() > 0 && all.rowCount() < Integer.MAX_VALUE;
-    boolean pays = hasFilter && probingPays(skippable, all, filter, mirror, costs);
-    if (!canProbe || !(pays || all.rowCount() > rowLimit)) {
-      return complete(
-          job, transfer, file, all, needed, all.isMarked() ? Form.BARE : Form.WHOLE, dates);
-    }
-    var rows = new BitSet();
-    if (hasFilter) {
-      fetch(transfer, filter);
-      rows =
-          prober.matchingRows(
-              pieceOf(
-                  job,
-                  transfer,
-                  file,
-                  filtered,
-                  filter.isMarked() ? Form.BARE : Form.WHOLE,
-                  dates));
-    } else {
-      rows.set(0, (int) Math.min(rowLimit, all.rowCount()));
-    }
-    if (rows.cardinality() > rowLimit) {
-      rows.clear(rows.stream().skip(rowLimit).findFirst().orElseThrow(), rows.length());
-    }
-    long heldBefore = mirror.held().size();
-    List<Integer> wanted = plan.outputColumns(file.columns());
-    Excerpt narrow = filter.narrowTo(rows, wanted, mirror, shop.costs());
-    Piece piece = complete(job, transfer, file, narrow, wanted, Form.FILTERED, dates);
-    shop.habits.sawProbe(skippable, skippable - (mirror.held().size() - heldBefore));
-    return piece;
+    return shop.compute(() -> new Reading(job, transfer, file, dates)).read();
   }
 
-  private boolean probingPays(
-      long skippable, Excerpt all, Excerpt filter, Mirror mirror, CostModel costs) {
-    Spans rest = all.spans().minus(filter.spans());
-    long restCost = costs.costOf(rest, mirror.held());
-    long extraCost =
-        costs.costOf(filter.spans(), mirror.held())
-            + restCost
-            - costs.costOf(all.spans(), mirror.held());
-    // The probe is also a round trip in a row, and a statement.
-    return skippable > ALWAYS_WORTH_PROBING * costs.requestBytes()
-        || (skippable > 0
-            && (double) restCost * shop.habits.skippedShare()
-                > (double) (extraCost + costs.requestBytes()));
+  private Needs needsOf(Schema file, Dates dates) {
+    return needsByKind.computeIfAbsent(
+        List.of(file, dates.days()),
+        kind ->
+            new Needs(
+                Columns.of(plan.neededColumns(file, dates), file),
+                Columns.of(plan.filterColumns(file, dates), file),
+                Columns.of(plan.outputColumns(file), file),
+                plan.condition(file, dates),
+                !plan.knowsOutputOf(file)));
   }
 
-  private Piece complete(
-      Job job,
-      Transfer transfer,
-      Content.Parquet file,
-      Excerpt excerpt,
-      List<Integer> columns,
-      Form form,
-      Dates dates) {
-    if (excerpt.rowCount() == 0 && plan.knowsOutputOf(file.columns())) {
-      return Piece.nothing(job, transfer);
+  private final class Reading {
+    private final Job job;
+    private final Transfer transfer;
+    private final Mirror mirror;
+    private final Dates dates;
+    private final Needs needs;
+    private final Excerpt all;
+    private final Excerpt filter;
+    private final long skippable;
+    private final boolean narrows;
+
+    Reading(Job job, Transfer transfer, Content.Parquet file, Dates dates) {
+      this.job = job;
+      this.transfer = transfer;
+      this.mirror = transfer.mirror();
+      this.dates = dates;
+      this.needs = needsOf(file.columns(), dates);
+      this.all = Excerpt.of(file.footer(), needs.all().positions(), needs.condition());
+      this.filter = Excerpt.of(file.footer(), needs.filter().positions(), needs.condition());
+      Spans allSpans = all.spans();
+      Spans filterSpans = filter.spans();
+      shop.habits.sawNeeded(allSpans, transfer.file().size());
+      this.skippable = allSpans.minus(filterSpans).minus(mirror.held()).size();
+      boolean canNarrow = plan.canProbe() && all.rowCount() > 0 && all.rowCount() < Integer.MAX_VALUE;
+      this.narrows = canNarrow && (all.rowCount() > rowLimit || probingPays(allSpans, filterSpans));
     }
-    fetch(transfer, excerpt);
-    return pieceOf(job, transfer, file, columns, form, dates);
-  }
 
-  private static void fetch(Transfer transfer, Excerpt excerpt) {
-    Mirror mirror = transfer.mirror();
-    Spans missing = excerpt.missing(mirror);
-    transfer.reserve(excerpt.spans().minus(mirror.held()).size());
-    for (; !missing.isEmpty(); missing = excerpt.missing(mirror)) {
-      transfer.fetch(missing);
+    private boolean probingPays(Spans allSpans, Spans filterSpans) {
+      if (skippable == 0 || !plan.hasFilter(dates)) {
+        return false;
+      }
+      CostModel costs = shop.costs();
+      long rest = costs.costOf(allSpans.minus(filterSpans), mirror.held());
+      long extra = costs.costOf(filterSpans, mirror.held()) + rest - costs.costOf(allSpans, mirror.held());
+      // The probe is also one more round trip in a row, and a statement.
+      return skippable > ALWAYS_WORTH_PROBING || (double) rest * shop.habits.skippedShare() > (double) (extra + 2 * costs.requestBytes());
     }
-    excerpt.write(mirror);
-  }
 
-  private static Piece pieceOf(
-      Job job,
-      Transfer transfer,
-      Content.Parquet file,
-      List<Integer> columns,
-      Form form,
-      Dates dates) {
-    var shape =
-        new Batch.Shape(
-            new Schema(columns.stream().map(file.columns()::get).toList()), null, form, dates);
-    return new Piece(job, transfer, shape, Piece.Place.LOCAL_COPY, transfer.mirror().held().size());
+    Piece read() {
+      if (!narrows) {
+        return complete(all, needs.all(), unfiltered(all));
+      }
+      BitSet rows = matchingRows();
+      long heldBefore = mirror.held().size();
+      Excerpt narrow = shop.compute(() -> filter.narrowTo(rows, needs.output().positions(), mirror, shop.costs()));
+      Piece piece = complete(narrow, needs.output(), Form.FILTERED);
+      shop.habits.sawProbe(skippable, skippable - (mirror.held().size() - heldBefore));
+      return piece;
+    }
+
+    private BitSet matchingRows() {
+      var rows = new BitSet();
+      if (plan.hasFilter(dates)) {
+        rows = prober.matchingRows(fetch(filter, needs.filter(), unfiltered(filter)));
+      } else {
+        rows.set(0, (int) Math.min(rowLimit, all.rowCount()));
+      }
+      if (rows.cardinality() > rowLimit) {
+        rows.clear(rows.stream().skip(rowLimit).findFirst().orElseThrow(), rows.length());
+      }
+      return rows;
+    }
+
+    private static Form unfiltered(Excerpt excerpt) {
+      return excerpt.isMarked() ? Form.BARE : Form.WHOLE;
+    }
+
+    /** A file without a matching row still goes to DuckDB if it brings a new column or type. */
+    private Piece complete(Excerpt excerpt, Columns columns, Form form) {
+      return excerpt.rowCount() == 0 && !needs.addsToOutput() ? Piece.nothing(job, transfer) : fetch(excerpt, columns, form);
+    }
+
+    private Piece fetch(Excerpt excerpt, Columns columns, Form form) {
+      Spans missing = missingOrWritten(excerpt);
+      if (!missing.isEmpty()) {
+        transfer.reserve(excerpt.spans().minus(mirror.held()).size());
+      }
+      for (; !missing.isEmpty(); missing = missingOrWritten(excerpt)) {
+        transfer.fetch(missing);
+      }
+      var shape = new Batch.Shape(columns.schema(), null, form, dates);
+      return new Piece(job, transfer, shape, Piece.Place.LOCAL_COPY, mirror.held().size());
+    }
+
+    private Spans missingOrWritten(Excerpt excerpt) {
+      return shop.compute(
+          () -> {
+            Spans missing = excerpt.missing(mirror);
+            if (missing.isEmpty()) {
+              excerpt.write(mirror);
+            }
+            return missing;
+          });
+    }
   }
 }

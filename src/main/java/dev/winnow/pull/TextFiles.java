@@ -34,12 +34,9 @@ final class TextFiles {
   private final Session session;
   private final Map<String, CsvFormat> formatByHeader = new ConcurrentHashMap<>();
 
-  /** More at once would finish no sooner, and would keep DuckDB waiting for the first. */
-  private final Semaphore cores;
-
   TextFiles(Session session) {
     this.session = session;
-    this.cores = new Semaphore(session.engine().threads(), true);
+    
   }
 
   static boolean isParquet(Path file) {
@@ -69,15 +66,13 @@ final class TextFiles {
 
   private Path rewrite(Path file, Rewriting rewriting) {
     Path target = session.newScratchFile();
-    Tasks.block(cores::acquire);
+    
     try {
       Disk.run(() -> rewriting.run(file, target));
       return target;
     } catch (RuntimeException e) {
       Disk.delete(target);
       throw e;
-    } finally {
-      cores.release();
     }
   }
 

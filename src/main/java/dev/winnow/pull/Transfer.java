@@ -25,6 +25,9 @@ final class Transfer implements ByteSource.Sink, AutoCloseable {
 
   private static final int USUAL_GZIP_RATIO = 5;
 
+  /** In a larger file, a probe may save much of what the columns would cost. */
+  private static final long LARGEST_TAKEN_WHOLE = 1 << 20;
+
   private final Workshop shop;
   private final SourceFile file;
   private final ByteSource source;
@@ -109,7 +112,7 @@ final class Transfer implements ByteSource.Sink, AutoCloseable {
     }
     reserve(extension.endsWith(".gz") ? size * (1 + USUAL_GZIP_RATIO) : size);
     fetchWhole();
-    replaceWith(shop.textFiles.plain(mirror.path()));
+    replaceWith(shop.compute(() -> shop.textFiles.plain(mirror.path())));
     share.resize(LEAST_SHARE + size);
     if (isNamedParquet() || TextFiles.isParquet(mirror.path())) {
       return readFooter();
@@ -146,10 +149,9 @@ final class Transfer implements ByteSource.Sink, AutoCloseable {
 
   /** A file that is cheaper to take whole than by its tail and then its columns is taken whole. */
   private Span tail() {
-    long tail = shop.habits.tailBytes();
-    boolean whole =
-        (double) size * (1 - shop.habits.costShare()) <= (double) tail + 1024 && size <= 4 << 20;
-    return new Span(whole ? 0 : Math.max(0, size - tail), size);
+    var tail = new Span(Math.max(0, size - shop.habits.tailBytes()), size);
+    boolean whole = size <= LARGEST_TAKEN_WHOLE && size <= tail.length() + shop.costs().costOf(shop.habits.likelyNeeded(size), Spans.of(tail));
+    return whole ? new Span(0, size) : tail;
   }
 
   private Content readFooter() {
@@ -160,6 +162,10 @@ final class Transfer implements ByteSource.Sink, AutoCloseable {
     baseShare += location.length() * FOOTER_WEIGHT;
     reserve(0);
     fetch(Spans.of(location));
+    return shop.compute(() -> parseFooter(location));
+  }
+
+  private Content parseFooter(Span location) {
     var footer = new Footer(mirror, location);
     // Offset indexes lie just before the footer; short ones are worth taking along.
     long indexBytes = location.start() - footer.indexStart();

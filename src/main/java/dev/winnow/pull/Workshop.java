@@ -1,5 +1,8 @@
 package dev.winnow.pull;
 
+import java.util.concurrent.Semaphore;
+import java.util.function.Supplier;
+import dev.winnow.support.Tasks;
 import dev.winnow.engine.SqlFailure;
 import dev.winnow.model.Schema;
 import dev.winnow.parquet.CostModel;
@@ -22,11 +25,13 @@ final class Workshop {
   final Habits habits = new Habits();
   final TextFiles textFiles;
   private final Map<Object, Schema> schemas = new ConcurrentHashMap<>();
+  private final Semaphore cores;
   private volatile boolean abandoned;
 
   Workshop(Session session) {
     this.session = session;
     this.textFiles = new TextFiles(session);
+    this.cores = new Semaphore(session.engine().threads(), true);
     long free = session.scratch().toFile().getUsableSpace();
     // Under a cap, few files start at once, so that some finish before it is reached.
     long underCap = session.settings().effort().http().maxBytes() / 4;
@@ -40,7 +45,20 @@ final class Workshop {
   }
 
   CostModel costs() {
-    return new CostModel(session.http().traffic().requestBytes());
+    return new CostModel(session.http().requestBytes());
+  }
+
+  /**
+   * Runs work that only computes, on no more threads than there are cores. A hundred files at once
+   * would all finish last, leave the link idle until then, and starve the JIT compiler.
+   */
+  <T> T compute(Supplier<T> work) {
+    Tasks.block(cores::acquire);
+    try {
+      return work.get();
+    } finally {
+      cores.release();
+    }
   }
 
   /** The file's columns as DuckDB types them. It is asked once for each different schema. */

@@ -1,5 +1,6 @@
 package dev.winnow.store;
 
+import dev.winnow.model.Column;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.file.StandardOpenOption.CREATE;
@@ -93,6 +94,14 @@ final class Journal {
     return Failures.data(
         "the journal %s is damaged: %s. Restore it from a backup, or pull into another folder."
             .formatted(file, how));
+  }
+
+  /** Has Jackson inspect the entries' classes now, and not when the first is waited for. */
+  static void preload() {
+    for (Class<?> entry : Entry.class.getPermittedSubclasses()) {
+      Json.MAPPER.writerFor(entry);
+    }
+    List.of(Source.class, OutputFile.class, Layout.Key.class, Column.class).forEach(Json.MAPPER::writerFor);
   }
 
   Ledger ledger() {

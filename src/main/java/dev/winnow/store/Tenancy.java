@@ -45,6 +45,11 @@ public final class Tenancy implements AutoCloseable {
     }
   }
 
+  /** Work that opening a store would otherwise do; for a moment when the caller waits anyway. */
+  public static void preload() {
+    Journal.preload();
+  }
+
   private boolean isShard() {
     return !own.equals(folder);
   }
