@@ -6,7 +6,9 @@ import dev.winnow.support.Json;
 import dev.winnow.support.Tasks;
 import java.util.List;
 
-/** Loads the libraries on another core while the command line is parsed, the soonest needed first. */
+/**
+ * Loads the libraries on another core while the command line is parsed, the soonest needed first.
+ */
 final class Preload {
   private Preload() {}
 

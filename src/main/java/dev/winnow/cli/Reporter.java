@@ -1,9 +1,9 @@
 package dev.winnow.cli;
 
-import java.util.Locale;
 import dev.winnow.FetchListener;
 import dev.winnow.Progress;
 import dev.winnow.support.Words;
+import java.util.Locale;
 
 /**
  * Shows progress and messages on standard error: a bar in a terminal, a line now and then in a log.
@@ -79,7 +79,12 @@ final class Reporter implements FetchListener {
   @Override
   public void onDetail(String message) {
     if (level == Level.VERBOSE) {
-      say(String.format(Locale.ROOT, "%8.3f s  %s", (double) (System.nanoTime() - startNanos) / 1e9, message));
+      say(
+          String.format(
+              Locale.ROOT,
+              "%8.3f s  %s",
+              (double) (System.nanoTime() - startNanos) / 1e9,
+              message));
     }
   }
 

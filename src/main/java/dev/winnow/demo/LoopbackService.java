@@ -186,7 +186,7 @@ public final class LoopbackService implements AutoCloseable {
     Matcher range = RANGE.matcher(String.valueOf(exchange.getRequestHeaders().getFirst("Range")));
     exchange
         .getResponseHeaders()
-        .set("ETag", '"' + Digest.of(item.modifiedAt() + bytes.length) + '"');
+        .set("ETag", etagOf(item));
     if (!range.matches()) {
       send(exchange, 200, bytes, 0, bytes.length);
       return;
@@ -201,6 +201,10 @@ public final class LoopbackService implements AutoCloseable {
           .set("Content-Range", "bytes " + start + "-" + (end - 1) + "/" + bytes.length);
       send(exchange, 206, bytes, start, end);
     }
+  }
+
+  public static String etagOf(Item item) {
+    return '"' + Digest.of(item.modifiedAt() + item.bytes().length) + '"';
   }
 
   public static void sendJson(HttpExchange exchange, int status, Object body) throws IOException {

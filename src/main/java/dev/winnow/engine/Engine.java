@@ -99,6 +99,10 @@ public final class Engine implements AutoCloseable {
     try (Statement statement = connection.createStatement()) {
       statement.execute("SET GLOBAL TimeZone = 'UTC'");
       statement.execute("SET GLOBAL Calendar = 'gregorian'");
+      // DuckDB 2.0's background writer can deadlock when a COPY fails or is cancelled.
+      if (!connection.getMetaData().getDatabaseProductVersion().startsWith("v1.")) {
+        statement.execute("SET GLOBAL async_threads = 0");
+      }
     }
     return connection;
   }

@@ -57,7 +57,8 @@ final class Connections implements AutoCloseable {
     var turn = new CompletableFuture<Boolean>();
     synchronized (this) {
       waiting.add(new Waiter(rank, turn));
-      scarcity += 0.05 * (Math.min(1, (double) (active + waiting.size()) / concurrency.limit()) - scarcity);
+      scarcity +=
+          0.05 * (Math.min(1, (double) (active + waiting.size()) / concurrency.limit()) - scarcity);
       admit();
     }
     Tasks.await(turn);

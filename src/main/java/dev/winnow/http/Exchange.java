@@ -146,7 +146,8 @@ final class Exchange implements AutoCloseable {
         url.isHttps(),
         https ->
             clientBuilder(https ? ConnectionSpec.MODERN_TLS : ConnectionSpec.CLEARTEXT)
-                .connectionPool(new ConnectionPool(policy.maxConnections() + 8, 1, TimeUnit.MINUTES))
+                .connectionPool(
+                    new ConnectionPool(policy.maxConnections() + 8, 1, TimeUnit.MINUTES))
                 .proxySelector(proxies)
                 .proxyAuthenticator(proxies::authenticate)
                 .addNetworkInterceptor(this::awaitReply)

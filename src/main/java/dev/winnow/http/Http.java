@@ -1,7 +1,5 @@
 package dev.winnow.http;
 
-import okhttp3.ConnectionSpec;
-import okhttp3.Request;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.winnow.model.ByteSource;
@@ -15,8 +13,10 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
+import okhttp3.ConnectionSpec;
 import okhttp3.Headers;
 import okhttp3.HttpUrl;
+import okhttp3.Request;
 import okhttp3.Response;
 import okio.BufferedSource;
 
@@ -54,7 +54,9 @@ public final class Http implements AutoCloseable {
 
   /** Initializes the client's classes, and connects to nothing. */
   public static void preload() {
-    Exchange.clientBuilder(ConnectionSpec.CLEARTEXT).build().newCall(new Request.Builder().url("http://localhost/").build());
+    Exchange.clientBuilder(ConnectionSpec.CLEARTEXT)
+        .build()
+        .newCall(new Request.Builder().url("http://localhost/").build());
   }
 
   /** Sends the key with every request to this origin, and with no other. */

@@ -116,8 +116,8 @@ public final class Traffic {
 
   /**
    * How many unwanted bytes one request less is worth: what a connection could have carried while
-   * it waited for a reply. That counts only as far as connections are scarce and the link is not, so
-   * a slow link fetches exactly, and many small files on a fast one are fetched in few requests.
+   * it waited for a reply. That counts only as far as connections are scarce and the link is not,
+   * so a slow link fetches exactly, and many small files on a fast one are fetched in few requests.
    *
    * @param scarcity the share of the connections that is in use
    */
@@ -125,7 +125,12 @@ public final class Traffic {
     double worth =
         bodyBytes < 2_000_000 || bodySeconds <= 0
             ? ASSUMED_REQUEST_BYTES
-            : waitSeconds / timed * bodyBytes / bodySeconds * waitSeconds / (waitSeconds + bodySeconds);
+            : waitSeconds
+                / timed
+                * bodyBytes
+                / bodySeconds
+                * waitSeconds
+                / (waitSeconds + bodySeconds);
     return Math.max(MIN_REQUEST_BYTES, (long) (Math.min(MAX_REQUEST_BYTES, worth) * scarcity));
   }
 

@@ -4,7 +4,6 @@ import static dev.winnow.parquet.Thrift.require;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import dev.winnow.model.Span;
-import dev.winnow.support.Words;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
@@ -66,7 +65,8 @@ public final class Footer {
     long length =
         Integer.toUnsignedLong(ByteBuffer.wrap(trailer).order(ByteOrder.LITTLE_ENDIAN).getInt());
     require(length <= size - TRAILER_BYTES - MAGIC.length, "its footer is longer than the file");
-    require(length <= MAX_BYTES, "its footer is over the limit of " + MAX_BYTES / 1_000_000 + " MB");
+    require(
+        length <= MAX_BYTES, "its footer is over the limit of " + MAX_BYTES / 1_000_000 + " MB");
     return new Span(size - TRAILER_BYTES - length, size - TRAILER_BYTES);
   }
 

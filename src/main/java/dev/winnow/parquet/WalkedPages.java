@@ -96,7 +96,10 @@ final class WalkedPages implements PageFinder {
       return List.of(clip(position, position + window + 4 * (position - firstDataPage)));
     } else if (size <= 2.0 * (double) costs.requestBytes()) {
       // Reading straight through is cheaper than hopping.
-      return List.of(clip(position, position + (long) (size + bytesARow * (double) (lastWantedRow - row)) + window));
+      return List.of(
+          clip(
+              position,
+              position + (long) (size + bytesARow * (double) (lastWantedRow - row)) + window));
     }
     double squares =
         alike.stream().mapToDouble(p -> Math.pow((double) p.bytes().length() - size, 2)).sum();

@@ -31,7 +31,7 @@ public final class DryRun {
   public static FetchEstimate estimate(Session session) {
     Settings settings = session.settings();
     session.catalog().anticipate(Scope.likelySelection(settings.range()));
-    var preview = new Preview(session, settings.rows(), null);
+    var preview = new Preview(session, settings.rows(), null, Pipeline.Extent.ALL);
     session.loadHttpfsIfAsked();
     List<SourceFile> listing =
         session.catalog().list(preview.scope().selection(), (files, hasBothEnds) -> {});
@@ -43,7 +43,7 @@ public final class DryRun {
     List<SourceFile> sample = Samples.spread(listing, count);
 
     double started = session.seconds();
-    Relation rows = preview.rowsOf(sample, Long.MAX_VALUE);
+    Relation rows = preview.rowsOf(sample);
     double seconds = session.seconds() - started;
     Path written = session.newScratchFile();
     Exports.parquet(session.engine(), rows, written, settings.output().rowGroupSize());

@@ -30,7 +30,14 @@ final class Habits {
   /** Where the needed columns would lie in a file of this size, if it is laid out like the last. */
   synchronized Spans likelyNeeded(long size) {
     double scale = (double) size / (double) neededFileSize;
-    return Spans.of(needed.list().stream().map(span -> new Span((long) ((double) span.start() * scale), (long) ((double) span.end() * scale))).toList());
+    return Spans.of(
+        needed.list().stream()
+            .map(
+                span ->
+                    new Span(
+                        (long) ((double) span.start() * scale),
+                        (long) ((double) span.end() * scale)))
+            .toList());
   }
 
   synchronized void sawNeeded(Spans spans, long size) {

@@ -19,7 +19,7 @@ public final class Look {
 
   private static final int PROFILED_FILES = 3;
   private static final int PROFILED_ROWS_A_FILE = 100_000;
-  private static final int MEASURED_CSV_ROWS = 1_000;
+  private static final int MEASURED_CSV_ROWS = 100;
 
   /** Columns, and how many bytes each takes. */
   public record Columns(Schema schema, List<Long> bytes) {}
@@ -41,7 +41,7 @@ public final class Look {
 
   /** The columns of the source's first file. */
   public Columns columns() {
-    Preview preview = previewOf(Settings.Rows.of("*"));
+    Preview preview = previewOf(Settings.Rows.of("*"), MEASURED_CSV_ROWS);
     List<SourceFile> first = Samples.orAny(session, firstFiles(preview)).subList(0, 1);
     return preview
         .footerOf(first.get(0))
@@ -55,7 +55,7 @@ public final class Look {
         .orElseGet(
             () ->
                 columnsOf(
-                    new LocalData.Table(preview.rowsOf(first, MEASURED_CSV_ROWS), List.of())));
+                    new LocalData.Table(preview.rowsOf(first), List.of())));
   }
 
   public Columns columnsOf(LocalData.Table table) {
@@ -65,12 +65,12 @@ public final class Look {
 
   /** The first matching rows of the source's first files. */
   public Relation head(int count) {
-    Preview preview = previewOf(session.settings().rows());
+    Preview preview = previewOf(session.settings().rows(), Math.max(1, count));
     List<SourceFile> files = firstFiles(preview);
     int end = Math.min(files.size(), MAX_HEAD_FILES);
-    Relation rows = preview.rowsOf(files.subList(0, Math.min(1, end)), count);
+    Relation rows = preview.rowsOf(files.subList(0, Math.min(1, end)));
     for (int start = 1; start < end && preview.rowCount() < count; start = 2 * start + 1) {
-      rows = preview.rowsOf(files.subList(start, Math.min(end, 2 * start + 1)), count);
+      rows = preview.rowsOf(files.subList(start, Math.min(end, 2 * start + 1)));
     }
     if (preview.rowCount() < count && end < files.size()) {
       session.notice(
@@ -83,14 +83,11 @@ public final class Look {
 
   /** The first rows of a few files, spread over the first page of the listing. */
   public Relation sample() {
-    Preview preview = previewOf(session.settings().rows());
+    Preview preview = previewOf(session.settings().rows(), PROFILED_ROWS_A_FILE);
     List<SourceFile> files = Samples.spread(firstFiles(preview), PROFILED_FILES);
     session.notice(
-        "this is a sample: up to %s of %s."
-            .formatted(
-                Words.count(PROFILED_ROWS_A_FILE, "row"),
-                files.size() == 1 ? "one file" : "each of " + files.size() + " files"));
-    return preview.rowsOf(files, PROFILED_ROWS_A_FILE);
+        "this is a sample: the first rows of " + Words.count(files.size(), "file") + ".");
+    return preview.rowsOf(files);
   }
 
   /** The rows and columns that the request chooses, of local data. */
@@ -102,9 +99,10 @@ public final class Look {
     return Results.select(plan, data, scope.dates());
   }
 
-  private Preview previewOf(Settings.Rows rows) {
+  private Preview previewOf(Settings.Rows rows, int count) {
     session.catalog();
-    return new Preview(session, rows, List.of());
+    boolean filters = rows.where() != null || !rows.lists().isEmpty() || !session.settings().range().dates().isAll();
+    return new Preview(session, rows, List.of(), new Pipeline.Extent(count, filters ? Long.MAX_VALUE : count));
   }
 
   private List<SourceFile> firstFiles(Preview preview) {

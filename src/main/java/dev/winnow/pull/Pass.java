@@ -1,7 +1,5 @@
 package dev.winnow.pull;
 
-import java.util.Collections;
-import dev.winnow.support.Words;
 import dev.winnow.WinnowException;
 import dev.winnow.WinnowException.Category;
 import dev.winnow.engine.Plan;
@@ -17,7 +15,9 @@ import dev.winnow.store.Store;
 import dev.winnow.support.Failures;
 import dev.winnow.support.FileFailure;
 import dev.winnow.support.Tasks;
+import dev.winnow.support.Words;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -61,7 +61,7 @@ final class Pass {
     this.planner = planner;
     this.heldBefore = store.holdings();
     this.scope = scope.keeping(heldBefore);
-    this.pipeline = new Pipeline(session, sink, tally);
+    this.pipeline = new Pipeline(session, Pipeline.Extent.ALL, sink, tally);
     Currency known =
         store.sampled().map(columns -> new Currency(planner.planFor(columns), scope)).orElse(null);
     this.earlier = known;
@@ -75,7 +75,7 @@ final class Pass {
     List<SourceFile> listing;
     try {
       currency = earlier != null ? earlier : new Currency(planFromSample(), scope);
-      pipeline.start(currency.plan(), Long.MAX_VALUE);
+      pipeline.start(currency.plan());
       session.detail("the source has " + currency.plan().sampled());
       listing = Tasks.await(listed);
       requirePlausible(listing);

@@ -34,6 +34,7 @@ final class Pipeline {
   private record Stages(Plan plan, ParquetReader reader, Prober prober, Batcher<Piece> stager) {}
 
   private final Session session;
+  private final Extent extent;
   private final Workshop shop;
   private final Stager.Sink sink;
   private final Tally tally;
@@ -46,9 +47,20 @@ final class Pipeline {
   private int workers;
   private @Nullable RuntimeException stoppedBy;
 
-  Pipeline(Session session, Stager.Sink sink, Tally tally) {
+  /**
+   * How much of each file is wanted.
+   *
+   * @param matchingRows after this many, a Parquet file's other rows are left
+   * @param storedRows after this many, whether they match or not, a text file's are
+   */
+  record Extent(long matchingRows, long storedRows) {
+    static final Extent ALL = new Extent(Long.MAX_VALUE, Long.MAX_VALUE);
+  }
+
+  Pipeline(Session session, Extent extent, Stager.Sink sink, Tally tally) {
+    this.extent = extent;
     this.session = session;
-    this.shop = new Workshop(session);
+    this.shop = new Workshop(session, extent.storedRows());
     this.sink = sink;
     this.tally = tally;
     // More files than connections, since some are always waiting for DuckDB.
@@ -74,11 +86,11 @@ final class Pipeline {
     }
   }
 
-  void start(Plan plan, long rowLimit) {
+  void start(Plan plan) {
     var sieve = new Sieve(plan);
     var prober = new Prober(session.tasks(), sieve);
     var stager = new Stager(shop, plan, sieve, sink, tally, this::fail);
-    ParquetReader ranges = new RangeReader(shop, plan, prober, rowLimit);
+    ParquetReader ranges = new RangeReader(shop, plan, prober, extent.matchingRows());
     boolean httpfs = session.settings().effort().reader() == FetchRequest.Reader.HTTPFS;
     var batcher =
         new Batcher<Piece>(session.tasks(), 2, LINGER_MILLIS, piece -> piece, stager::stage);

@@ -26,6 +26,7 @@ final class Preview implements Stager.Sink {
   private final Queries queries;
   private final Planner planner;
   private final Scope scope;
+  private final Pipeline.Extent extent;
   private final List<SourceFile> readSoFar = new ArrayList<>();
   private final List<Sieve.Staged> staged = new ArrayList<>();
   private Pipeline pipeline;
@@ -33,7 +34,8 @@ final class Preview implements Stager.Sink {
   private @Nullable Plan plan;
 
   /** {@code partitionBy} null takes the request's. */
-  Preview(Session session, Settings.Rows rows, @Nullable List<String> partitionBy) {
+  Preview(Session session, Settings.Rows rows, @Nullable List<String> partitionBy, Pipeline.Extent extent) {
+    this.extent = extent;
     this.session = session;
     this.queries = new Queries(session, rows);
     this.planner =
@@ -42,7 +44,7 @@ final class Preview implements Stager.Sink {
             queries.query(),
             Objects.requireNonNullElseGet(partitionBy, queries::partitionBy));
     this.scope = freshScope();
-    this.pipeline = new Pipeline(session, this, new Tally(session));
+    this.pipeline = new Pipeline(session, extent, this, new Tally(session));
   }
 
   Queries queries() {
@@ -78,21 +80,18 @@ final class Preview implements Stager.Sink {
     return Objects.requireNonNull(plan);
   }
 
-  /**
-   * The matching rows of these files and of those read before: all of them, or at least the first
-   * {@code rowLimit} of each.
-   */
-  Relation rowsOf(List<SourceFile> files, long rowLimit) {
+  /** The matching rows of these files and of those read before, to at least the extent. */
+  Relation rowsOf(List<SourceFile> files) {
     readSoFar.addAll(files);
     for (List<SourceFile> due = files; ; due = readSoFar) {
       try {
-        read(due, rowLimit);
+        read(due);
         return relation();
       } catch (Widening widening) {
         plan = planner.planFor(widening.columns);
         staged.clear();
       } finally {
-        pipeline = new Pipeline(session, this, new Tally(session));
+        pipeline = new Pipeline(session, extent, this, new Tally(session));
       }
     }
   }
@@ -101,12 +100,12 @@ final class Preview implements Stager.Sink {
     return staged.stream().mapToLong(Sieve.Staged::rows).sum();
   }
 
-  private void read(List<SourceFile> files, long rowLimit) {
+  private void read(List<SourceFile> files) {
 
     if (plan == null) {
       plan = planner.planFor(planner.sample(Samples.orAny(session, files), pipeline::transferOf));
     }
-    pipeline.start(plan, rowLimit);
+    pipeline.start(plan);
     files.forEach(file -> pipeline.add(new Job(file, scope.wantedOf(file.id().key()))));
     Map<FileId, FileFailure> failures = Tasks.await(pipeline.finish());
     if (!failures.isEmpty()) {

@@ -27,7 +27,8 @@ final class RangeReader implements ParquetReader {
   }
 
   /** What the plan needs of every file with the same columns and dates. */
-  private record Needs(Columns all, Columns filter, Columns output, Condition condition, boolean addsToOutput) {}
+  private record Needs(
+      Columns all, Columns filter, Columns output, Condition condition, boolean addsToOutput) {}
 
   private final Workshop shop;
   private final Plan plan;
@@ -83,7 +84,8 @@ final class RangeReader implements ParquetReader {
       Spans filterSpans = filter.spans();
       shop.habits.sawNeeded(allSpans, transfer.file().size());
       this.skippable = allSpans.minus(filterSpans).minus(mirror.held()).size();
-      boolean canNarrow = plan.canProbe() && all.rowCount() > 0 && all.rowCount() < Integer.MAX_VALUE;
+      boolean canNarrow =
+          plan.canProbe() && all.rowCount() > 0 && all.rowCount() < Integer.MAX_VALUE;
       this.narrows = canNarrow && (all.rowCount() > rowLimit || probingPays(allSpans, filterSpans));
     }
 
@@ -93,9 +95,12 @@ final class RangeReader implements ParquetReader {
       }
       CostModel costs = shop.costs();
       long rest = costs.costOf(allSpans.minus(filterSpans), mirror.held());
-      long extra = costs.costOf(filterSpans, mirror.held()) + rest - costs.costOf(allSpans, mirror.held());
+      long extra =
+          costs.costOf(filterSpans, mirror.held()) + rest - costs.costOf(allSpans, mirror.held());
       // The probe is also one more round trip in a row, and a statement.
-      return skippable > ALWAYS_WORTH_PROBING || (double) rest * shop.habits.skippedShare() > (double) (extra + 2 * costs.requestBytes());
+      return skippable > ALWAYS_WORTH_PROBING
+          || (double) rest * shop.habits.skippedShare()
+              > (double) (extra + 2 * costs.requestBytes());
     }
 
     Piece read() {
@@ -104,7 +109,9 @@ final class RangeReader implements ParquetReader {
       }
       BitSet rows = matchingRows();
       long heldBefore = mirror.held().size();
-      Excerpt narrow = shop.compute(() -> filter.narrowTo(rows, needs.output().positions(), mirror, shop.costs()));
+      Excerpt narrow =
+          shop.compute(
+              () -> filter.narrowTo(rows, needs.output().positions(), mirror, shop.costs()));
       Piece piece = complete(narrow, needs.output(), Form.FILTERED);
       shop.habits.sawProbe(skippable, skippable - (mirror.held().size() - heldBefore));
       return piece;
@@ -129,7 +136,9 @@ final class RangeReader implements ParquetReader {
 
     /** A file without a matching row still goes to DuckDB if it brings a new column or type. */
     private Piece complete(Excerpt excerpt, Columns columns, Form form) {
-      return excerpt.rowCount() == 0 && !needs.addsToOutput() ? Piece.nothing(job, transfer) : fetch(excerpt, columns, form);
+      return excerpt.rowCount() == 0 && !needs.addsToOutput()
+          ? Piece.nothing(job, transfer)
+          : fetch(excerpt, columns, form);
     }
 
     private Piece fetch(Excerpt excerpt, Columns columns, Form form) {

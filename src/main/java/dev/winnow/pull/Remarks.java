@@ -14,6 +14,7 @@ import java.util.List;
 /** Says why a finished pull may hold fewer rows than the user expects. */
 final class Remarks {
   private static final int SAMPLED_ROWS = 200_000;
+  private static final int SAMPLED_TEXT_ROWS = 100;
   private static final int MAX_COLUMNS = 6;
 
   private final Session session;
@@ -62,7 +63,7 @@ final class Remarks {
       String select =
           Relation.selectList(columns.subList(0, Math.min(MAX_COLUMNS, columns.size())));
       Relation sample =
-          new Preview(session, Settings.Rows.of(select), List.of()).rowsOf(files, SAMPLED_ROWS);
+          new Preview(session, Settings.Rows.of(select), List.of(), new Pipeline.Extent(SAMPLED_ROWS, SAMPLED_TEXT_ROWS)).rowsOf(files);
       for (Profile.ColumnProfile column : Profile.of(session.engine(), sample).columns()) {
         List<String> values =
             column.commonest().stream()

@@ -1,6 +1,5 @@
 package dev.winnow.pull;
 
-import dev.winnow.support.Words;
 import dev.winnow.engine.Batch;
 import dev.winnow.engine.CsvFormat;
 import dev.winnow.engine.Plan;
@@ -13,6 +12,7 @@ import dev.winnow.model.Span;
 import dev.winnow.store.Store;
 import dev.winnow.support.Disk;
 import dev.winnow.support.FileFailure;
+import dev.winnow.support.Words;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
@@ -142,7 +142,8 @@ final class Stager {
         Disk.delete(staged.file());
       }
     }
-    shop.session.detail("staged " + Words.count(rows, "row") + " of " + Words.count(pieces.size(), "file"));
+    shop.session.detail(
+        "staged " + Words.count(rows, "row") + " of " + Words.count(pieces.size(), "file"));
     tally.read(pieces.stream().map(piece -> piece.job().file()).toList(), rows);
   }
 

@@ -1,5 +1,7 @@
 package dev.winnow.pull;
 
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -7,7 +9,6 @@ import dev.winnow.engine.CsvFormat;
 import dev.winnow.parquet.Footer;
 import dev.winnow.support.Disk;
 import dev.winnow.support.FileFailure;
-import dev.winnow.support.Tasks;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -22,7 +23,6 @@ import java.util.Arrays;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.Semaphore;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.ZipException;
 
@@ -36,7 +36,6 @@ final class TextFiles {
 
   TextFiles(Session session) {
     this.session = session;
-    
   }
 
   static boolean isParquet(Path file) {
@@ -45,7 +44,7 @@ final class TextFiles {
 
   /** The file itself if it is plain already, else a new scratch file. */
   Path plain(Path file) {
-    boolean packed = Arrays.equals(Disk.head(file, 2), new byte[] {0x1f, (byte) 0x8b});
+    boolean packed = isPacked(Disk.head(file, 2));
     Path unpacked = packed ? rewrite(file, TextFiles::gunzip) : file;
     Charset encoding = session.settings().parsing().encoding();
     if (encoding.equals(UTF_8) || isParquet(unpacked)) {
@@ -60,13 +59,41 @@ final class TextFiles {
     }
   }
 
+  private static boolean isPacked(byte[] start) {
+    return start.length >= 2 && start[0] == 0x1f && start[1] == (byte) 0x8b;
+  }
+
+  /** A file of the whole rows in a file's first bytes, if there are more than this many. */
+  Optional<Path> firstRows(byte[] start, long count) {
+    var text = new ByteArrayOutputStream();
+    try (InputStream in = isPacked(start) ? new GZIPInputStream(new ByteArrayInputStream(start)) : new ByteArrayInputStream(start)) {
+      in.transferTo(text);
+    } catch (IOException cutShort) {
+      // As expected: what came before the cut has been unpacked.
+    }
+    byte[] bytes = text.toByteArray();
+    int end = 0;
+    int rows = 0;
+    boolean quoted = false;
+    // A zero byte means UTF-16 or Parquet, in which a line break cannot be found like this.
+    for (int i = 0; i < bytes.length && bytes[i] != 0; i++) {
+      quoted ^= bytes[i] == '"';
+      if (bytes[i] == '\n' && !quoted) {
+        end = i + 1;
+        rows++;
+      }
+    }
+    byte[] whole = Arrays.copyOf(bytes, end);
+    return rows > count ? Optional.of(Disk.get(() -> Files.write(session.newScratchFile(), whole))) : Optional.empty();
+  }
+
   private interface Rewriting {
     void run(Path from, Path to) throws IOException;
   }
 
   private Path rewrite(Path file, Rewriting rewriting) {
     Path target = session.newScratchFile();
-    
+
     try {
       Disk.run(() -> rewriting.run(file, target));
       return target;

@@ -1,5 +1,7 @@
 package dev.winnow.pull;
 
+import java.util.Optional;
+import dev.winnow.parquet.CostModel;
 import dev.winnow.model.ByteSource;
 import dev.winnow.model.FileId;
 import dev.winnow.model.Span;
@@ -24,6 +26,7 @@ final class Transfer implements ByteSource.Sink, AutoCloseable {
   private static final long LEAST_SHARE = 1 << 20;
 
   private static final int USUAL_GZIP_RATIO = 5;
+  private static final int PEEK_BYTES = 512 * 1024;
 
   /** In a larger file, a probe may save much of what the columns would cost. */
   private static final long LARGEST_TAKEN_WHOLE = 1 << 20;
@@ -110,8 +113,10 @@ final class Transfer implements ByteSource.Sink, AutoCloseable {
             || (!extension.matches(".*\\.([ctp]sv|txt|gz)") && startsAsParquet()))) {
       return readFooter();
     }
-    reserve(extension.endsWith(".gz") ? size * (1 + USUAL_GZIP_RATIO) : size);
-    fetchWhole();
+    if (!takeFirstRows()) {
+      reserve(extension.endsWith(".gz") ? size * (1 + USUAL_GZIP_RATIO) : size);
+      fetchWhole();
+    }
     replaceWith(shop.compute(() -> shop.textFiles.plain(mirror.path())));
     share.resize(LEAST_SHARE + size);
     if (isNamedParquet() || TextFiles.isParquet(mirror.path())) {
@@ -122,6 +127,18 @@ final class Transfer implements ByteSource.Sink, AutoCloseable {
         .formatOf(plain)
         .<Content>map(format -> new Content.Csv(plain, format))
         .orElse(new Content.Blank());
+  }
+
+  /** For a preview: whether the start of a text file holds enough rows, and now stands for it. */
+  private boolean takeFirstRows() {
+    if (shop.enoughRows > PEEK_BYTES / 100 || size < 2 * PEEK_BYTES) {
+      return false;
+    }
+    var start = new Span(0, PEEK_BYTES);
+    fetch(Spans.of(start));
+    Optional<Path> rows = shop.textFiles.firstRows(mirror.read(start), shop.enoughRows);
+    rows.ifPresent(this::replaceWith);
+    return rows.isPresent();
   }
 
   private String extension() {
@@ -150,7 +167,9 @@ final class Transfer implements ByteSource.Sink, AutoCloseable {
   /** A file that is cheaper to take whole than by its tail and then its columns is taken whole. */
   private Span tail() {
     var tail = new Span(Math.max(0, size - shop.habits.tailBytes()), size);
-    boolean whole = size <= LARGEST_TAKEN_WHOLE && size <= tail.length() + shop.costs().costOf(shop.habits.likelyNeeded(size), Spans.of(tail));
+    CostModel costs = shop.costs();
+    long columns = Math.max(costs.requestBytes(), costs.costOf(shop.habits.likelyNeeded(size), Spans.of(tail)));
+    boolean whole = size <= LARGEST_TAKEN_WHOLE && size <= tail.length() + columns;
     return whole ? new Span(0, size) : tail;
   }
 

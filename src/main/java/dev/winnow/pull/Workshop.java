@@ -1,8 +1,5 @@
 package dev.winnow.pull;
 
-import java.util.concurrent.Semaphore;
-import java.util.function.Supplier;
-import dev.winnow.support.Tasks;
 import dev.winnow.engine.SqlFailure;
 import dev.winnow.model.Schema;
 import dev.winnow.parquet.CostModel;
@@ -11,16 +8,20 @@ import dev.winnow.parquet.Footer;
 import dev.winnow.support.Disk;
 import dev.winnow.support.Failures;
 import dev.winnow.support.FileFailure;
+import dev.winnow.support.Tasks;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Semaphore;
+import java.util.function.Supplier;
 
 /** What the files of one pass over a listing share. */
 final class Workshop {
   private static final long MAX_SCRATCH_BYTES = 2_000_000_000;
 
   final Session session;
+  final long enoughRows;
   final Budget budget;
   final Habits habits = new Habits();
   final TextFiles textFiles;
@@ -28,7 +29,9 @@ final class Workshop {
   private final Semaphore cores;
   private volatile boolean abandoned;
 
-  Workshop(Session session) {
+  /** {@code enoughRows} lets a text file be read only as far as that many rows. */
+  Workshop(Session session, long enoughRows) {
+    this.enoughRows = enoughRows;
     this.session = session;
     this.textFiles = new TextFiles(session);
     this.cores = new Semaphore(session.engine().threads(), true);

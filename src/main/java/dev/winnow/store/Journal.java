@@ -1,12 +1,12 @@
 package dev.winnow.store;
 
-import dev.winnow.model.Column;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.TRUNCATE_EXISTING;
 import static java.nio.file.StandardOpenOption.WRITE;
 
+import dev.winnow.model.Column;
 import dev.winnow.support.Disk;
 import dev.winnow.support.Failures;
 import dev.winnow.support.Json;
@@ -101,7 +101,8 @@ final class Journal {
     for (Class<?> entry : Entry.class.getPermittedSubclasses()) {
       Json.MAPPER.writerFor(entry);
     }
-    List.of(Source.class, OutputFile.class, Layout.Key.class, Column.class).forEach(Json.MAPPER::writerFor);
+    List.of(Source.class, OutputFile.class, Layout.Key.class, Column.class)
+        .forEach(Json.MAPPER::writerFor);
   }
 
   Ledger ledger() {

@@ -1,6 +1,5 @@
 package dev.winnow.store;
 
-import dev.winnow.support.Words;
 import dev.winnow.engine.Engine;
 import dev.winnow.engine.SqlFailure;
 import dev.winnow.engine.Types;
@@ -14,6 +13,7 @@ import dev.winnow.model.Spans;
 import dev.winnow.store.Source.State;
 import dev.winnow.support.Failures;
 import dev.winnow.support.Tasks;
+import dev.winnow.support.Words;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -202,7 +202,8 @@ public final class Publisher {
     Spans lost = kept.isEmpty() ? Spans.NONE : losingTheirText(old.schema(), schema);
     store.commit(
         new Entry.Publish(change.incoming(), change.outgoing(), lost, layout, added, removed));
-    messages.detail("published " + Words.count(added.size(), "file") + " in place of " + removed.size());
+    messages.detail(
+        "published " + Words.count(added.size(), "file") + " in place of " + removed.size());
     return true;
   }
 

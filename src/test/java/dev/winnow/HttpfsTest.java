@@ -1,0 +1,92 @@
+package dev.winnow;
+
+import static dev.winnow.testing.Service.refuse;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.sun.net.httpserver.HttpExchange;
+import dev.winnow.testing.PullTest;
+import dev.winnow.testing.Run;
+import dev.winnow.testing.Service;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.Nested;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+
+/** The real extension, whose file the property {@code httpfs.extension} names. */
+@Tag("httpfs")
+class HttpfsTest {
+  private static List<String> httpfs() {
+    return List.of("--reader", "httpfs", "--httpfs-extension", Objects.requireNonNull(System.getProperty("httpfs.extension"), "httpfs.extension"));
+  }
+
+  @Nested
+  class Pruning extends PruningTest {
+    @Override
+    List<String> reader() {
+      return httpfs();
+    }
+  }
+
+  @Nested
+  class RandomPulls extends RandomPullTest {
+    @Override
+    List<String> reader() {
+      return httpfs();
+    }
+  }
+
+  @Nested
+  class Types extends TypesTest {
+    @Override
+    List<String> reader() {
+      return httpfs();
+    }
+  }
+
+  @Nested
+  class Faults extends PullTest {
+    private boolean isDuckDb(HttpExchange exchange) {
+      return String.valueOf(exchange.getRequestHeaders().getFirst("User-Agent")).contains("duckdb");
+    }
+
+    @Test
+    void duckDbReadsOnlyTheNeededColumnsAndTheRerunNothing() {
+      putDays(1, 4, 30_000);
+      var byDuckDb = new AtomicInteger();
+      service.onFile = exchange -> isDuckDb(exchange) && byDuckDb.incrementAndGet() < 0;
+      fetch(httpfs(), "--select", "id, city", "--where", TENNESSEE, "--partition-by", "city").succeeds();
+      assertPulled("id, city", TENNESSEE);
+      assertThat(byDuckDb).hasValueGreaterThan(4);
+      assertThat(service.bytesServed.get()).isLessThan(service.bytesStored() / 4);
+      assertThat(fetch("--select", "id, city", "--where", TENNESSEE, "--partition-by", "city", "--json").succeeds().number("files_read")).isZero();
+    }
+
+    @Test
+    void aBatchWhoseLinksExpiredIsRepeatedWithFreshOnes() {
+      putDays(1, 4, 9_000);
+      var expired = new AtomicInteger();
+      service.onFile = exchange -> service.listings() == 1 && (isDuckDb(exchange) || expired.get() > 0) && expired.incrementAndGet() > 0 && refuse(exchange, 403);
+      Run run = fetch(httpfs(), "--verbose").exits(0, "fresh links");
+      assertPulled("id, notes", "true");
+      assertThat(run.err()).doesNotContain("SIG");
+    }
+
+    @Test
+    void aFileThatDuckDbCannotGetIsNamedWithoutItsLink() {
+      Service.File broken = putDays(1, 3, 9_000).get(1);
+      service.onFile = exchange -> isDuckDb(exchange) && service.fileOf(exchange).equals(broken) && refuse(exchange, 404);
+      assertThat(fetch(httpfs(), "--retries", "1").exits(3, broken.toString()).err()).doesNotContain("SIG");
+      assertPulled("id", "day <> '2024-01-02'");
+    }
+
+    @Test
+    void aRefusedHeadHasNoEffect() {
+      putDays(1, 2, 9_000);
+      service.onFile = exchange -> exchange.getRequestMethod().equals("HEAD") && refuse(exchange, 403);
+      fetch(httpfs()).succeeds();
+      assertPulled("id", "true");
+    }
+  }
+}
