@@ -3,5 +3,5 @@ rem Starts winnow. JAVA_HOME chooses the Java, and WINNOW_OPTS adds options for 
 setlocal
 set "WINNOW_JAVA=java"
 if defined JAVA_HOME set "WINNOW_JAVA=%JAVA_HOME%\bin\java"
-"%WINNOW_JAVA%" -XX:+UseSerialGC -Xms48m -Xmn24m %WINNOW_OPTS% -jar "%~dp0..\lib\winnow.jar" %*
+"%WINNOW_JAVA%" "@%~dp0..\lib\jvm.options" %WINNOW_OPTS% -jar "%~dp0..\lib\winnow.jar" %*
 exit /b %ERRORLEVEL%

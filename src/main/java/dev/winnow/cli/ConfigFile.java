@@ -47,7 +47,7 @@ record ConfigFile(
     } catch (JsonProcessingException e) {
       // Jackson's full message quotes the file, which may hold a key.
       throw Failures.request(
-          "%s is not valid TOML, at line %d: %s. Put text in quotes, and a Windows path in 'single quotes'."
+          "%s is not valid TOML, at line %s: %s. Put text in quotes, and a Windows path in 'single quotes'."
               .formatted(
                   path,
                   e.getLocation() == null ? 1 : e.getLocation().getLineNr(),

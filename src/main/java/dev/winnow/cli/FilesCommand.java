@@ -1,5 +1,6 @@
 package dev.winnow.cli;
 
+import dev.winnow.support.CsvText;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.winnow.FetchRequest;
 import dev.winnow.pull.Look;
@@ -45,10 +46,8 @@ final class FilesCommand extends Subcommand {
     List<Row> rows =
         inSession(request, session -> new Look(session).files().stream().map(this::rowOf).toList());
     if (format == RowPrinter.Format.CSV && !json) {
-      RowPrinter printer = rowPrinter(format);
-      printer.printCsv(
-          withLink("link", "partition_key", "file_name", "file_size_bytes", "modified_at"));
-      rows.forEach(row -> printer.printCsv(cellsOf(row, String.valueOf(row.fileSizeBytes()))));
+      terminal.printData(CsvText.line(withLink("link", "partition_key", "file_name", "file_size_bytes", "modified_at")));
+      rows.forEach(row -> terminal.printData(CsvText.line(cellsOf(row, String.valueOf(row.fileSizeBytes())))));
     } else {
       printResult(rows, () -> tableOf(rows));
     }

@@ -41,7 +41,7 @@ final class HeadCommand extends LookCommand {
               localTable(session)
                   .map(table -> Results.first(look.select(table.rows()), count))
                   .orElseGet(() -> look.head(count));
-          rowPrinter(format).print(session.engine(), first);
+          rowPrinter(format).print(session, first);
           return first;
         });
   }

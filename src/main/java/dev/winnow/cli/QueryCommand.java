@@ -115,7 +115,7 @@ final class QueryCommand extends Subcommand {
     if (plan.isPresent()) {
       printResult(Map.of("plan", plan.get()), () -> SafeText.of(plan.get()));
     } else if (out == null) {
-      rowPrinter(format).print(engine, Results.of(engine, query));
+      rowPrinter(format).print(session, Results.of(engine, query));
     } else {
       long bytesRead = data.bytes();
       Export.Written written = new Export(session).write(Results.of(engine, query), out);

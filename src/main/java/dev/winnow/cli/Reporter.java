@@ -39,24 +39,25 @@ final class Reporter implements FetchListener {
     if (level == Level.QUIET || ended || progress.filesDue() == 0) {
       return;
     }
-    double share = (double) progress.bytesRead() / (double) Math.max(1, progress.bytesDue());
+    
     if (terminal.errIsTerminal) {
-      int filled = (int) (share * BAR_CELLS);
+      int filled = (int) (progress.share() * BAR_CELLS);
       String line =
           "["
               + "#".repeat(filled)
               + "-".repeat(BAR_CELLS - filled)
               + "] "
-              + figures(progress, share);
+              + figures(progress);
       terminal.err.print("\r" + (line + " ".repeat(WIDTH)).substring(0, WIDTH));
       barIsShown = true;
     } else if (progress.seconds() >= nextLogSeconds) {
       nextLogSeconds = progress.seconds() + LOG_EVERY_SECONDS;
-      terminal.err.println(figures(progress, share));
+      terminal.err.println(figures(progress));
     }
   }
 
-  private static String figures(Progress progress, double share) {
+  private static String figures(Progress progress) {
+    double left = progress.secondsLeft();
     return "%s/%s files  %s  %s/s%s%s"
         .formatted(
             Words.number(progress.filesRead()),
@@ -64,8 +65,8 @@ final class Reporter implements FetchListener {
             Words.bytes(progress.bytesTransferred()),
             Words.bytes((long) ((double) progress.bytesTransferred() / progress.seconds())),
             progress.rows() > 0 ? "  " + Words.count(progress.rows(), "row") : "",
-            share > 0 && share < 1
-                ? "  " + Words.seconds(progress.seconds() * (1 - share) / share) + " left"
+            left > 0 && Double.isFinite(left)
+                ? "  " + Words.seconds(left) + " left"
                 : "");
   }
 

@@ -1,9 +1,16 @@
 package dev.winnow.cli;
 
+import dev.winnow.pull.Session;
+import dev.winnow.engine.Exports;
+import dev.winnow.support.Disk;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Objects;
 import dev.winnow.engine.Engine;
 import dev.winnow.engine.Relation;
 import dev.winnow.engine.Results;
-import dev.winnow.engine.Results.Spelling;
 import dev.winnow.model.Schema;
 import dev.winnow.support.CsvText;
 import dev.winnow.support.SafeText;
@@ -27,69 +34,52 @@ final class RowPrinter {
   private final Terminal terminal;
   private final Format format;
 
-  private @Nullable String pendingObject;
 
   RowPrinter(Terminal terminal, Format format) {
     this.terminal = terminal;
     this.format = format;
   }
 
-  void print(Engine engine, Relation rows) {
-    switch (format) {
-      case TABLE -> printTable(engine, rows);
-      case CSV -> {
-        printCsv(rows.schema().names());
-        Results.forEach(engine, rows, Spelling.TEXT, this::printCsv);
-      }
-      case JSON -> printJson(engine, rows);
+  /** CSV and JSON pass through a scratch file, so that a query that fails prints no row. */
+  void print(Session session, Relation rows) {
+    if (format == Format.TABLE) {
+      printTable(session.engine(), rows);
+      return;
     }
+    Path file = session.newScratchFile();
+    if (format == Format.CSV) {
+      Exports.csv(session.engine(), rows, file);
+    } else {
+      Results.writeJsonLines(session.engine(), rows, file);
+    }
+    Disk.run(() -> printFile(file));
   }
 
   private void printTable(Engine engine, Relation rows) {
     Schema schema = rows.schema();
-    var table =
-        new TextTable(
-            schema.names(),
-            i -> Results.isNumber(schema.get(i)),
-            terminal.outIsTerminal ? MAX_TERMINAL_CELL_WIDTH : Integer.MAX_VALUE);
-    Results.forEach(
-        engine,
-        Results.first(rows, MAX_TABLE_ROWS + 1),
-        Spelling.TEXT,
-        row -> {
-          if (table.size() < MAX_TABLE_ROWS) {
-            table.add(row);
-          } else {
-            table.endWith(
-                "... more rows follow. For all of them, use --format csv, --json or --out.");
-          }
-        });
+    int cellWidth = terminal.outIsTerminal ? MAX_TERMINAL_CELL_WIDTH : Integer.MAX_VALUE;
+    var table = new TextTable(schema.names(), i -> Results.isNumber(schema.get(i)), cellWidth);
+    var cells = Results.cellsOf(engine, Results.first(rows, MAX_TABLE_ROWS + 1));
+    cells.stream().limit(MAX_TABLE_ROWS).forEach(table::add);
+    if (cells.size() > MAX_TABLE_ROWS) {
+      table.endWith("... more rows follow. For all of them, use --format csv, --json or --out.");
+    }
     terminal.println(table.toString());
   }
 
-  /** In a file or a pipe the values stay as they are; only a terminal needs protecting. */
-  void printCsv(List<? extends @Nullable String> cells) {
-    String line = CsvText.line(cells);
-    terminal.println(terminal.outIsTerminal ? SafeText.oneLine(line) : line);
-  }
-
-  /** An array with one object a line. */
-  private void printJson(Engine engine, Relation rows) {
-    List<String> keys =
-        rows.schema().names().stream().map(name -> JsonOutput.of(name) + ":").toList();
-    Results.forEach(
-        engine,
-        rows,
-        Spelling.JSON,
-        row -> {
-          var object = new StringJoiner(",", "{", "}");
-          for (int i = 0; i < keys.size(); i++) {
-            object.add(keys.get(i) + row.get(i));
-          }
-          terminal.println(pendingObject == null ? "[" : pendingObject + ",");
-          pendingObject =
-              terminal.outIsTerminal ? SafeText.oneLine(object.toString()) : object.toString();
-        });
-    terminal.println(pendingObject == null ? "[]" : pendingObject + "\n]");
+  private void printFile(Path file) throws IOException {
+    if (format == Format.CSV && !terminal.outIsTerminal) {
+      terminal.printBytesOf(file);
+      return;
+    }
+    try (BufferedReader lines = Files.newBufferedReader(file)) {
+      String line = lines.readLine();
+      for (String before = format == Format.JSON ? "[" : ""; line != null || before.equals("["); before = "") {
+        String next = line == null ? null : lines.readLine();
+        String after = format == Format.CSV ? "" : next == null ? "]" : ",";
+        terminal.printData(before + Objects.requireNonNullElse(line, "") + after);
+        line = next;
+      }
+    }
   }
 }

@@ -108,7 +108,6 @@ abstract class Subcommand {
   }
 
   final RowPrinter rowPrinter(RowPrinter.Format format) {
-    printedResult = true;
     return new RowPrinter(terminal, json ? RowPrinter.Format.JSON : format);
   }
 

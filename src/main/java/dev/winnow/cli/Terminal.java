@@ -1,5 +1,9 @@
 package dev.winnow.cli;
 
+import java.io.BufferedOutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import dev.winnow.support.SafeText;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.winnow.support.Failures;
@@ -19,7 +23,7 @@ public final class Terminal {
   final Map<String, String> environment;
   final boolean outIsTerminal;
   final boolean errIsTerminal;
-  private final Writer out;
+  private final OutputStream out;
   private Runnable onInterrupt = () -> {};
   private boolean interrupted;
   private volatile boolean readerLeft;
@@ -32,7 +36,7 @@ public final class Terminal {
       boolean outIsTerminal,
       boolean errIsTerminal) {
     this.in = in;
-    this.out = new BufferedWriter(new OutputStreamWriter(out, UTF_8), 1 << 16);
+    this.out = new BufferedOutputStream(out, 1 << 16);
     this.err = new PrintStream(err, true, UTF_8);
     this.environment = environment;
     this.outIsTerminal = outIsTerminal;
@@ -42,7 +46,20 @@ public final class Terminal {
   /** Writes a line of the result. */
   void println(String line) {
     try {
-      out.append(line).append('\n');
+      out.write((line + "\n").getBytes(UTF_8));
+    } catch (IOException e) {
+      throw failed(e);
+    }
+  }
+
+  /** In a file or a pipe values stay as they are; only a terminal needs protecting from them. */
+  void printData(String line) {
+    println(outIsTerminal ? SafeText.oneLine(line) : line);
+  }
+
+  void printBytesOf(Path file) {
+    try {
+      Files.copy(file, out);
     } catch (IOException e) {
       throw failed(e);
     }

@@ -38,10 +38,6 @@ final class TextTable {
     footer = "\n" + line;
   }
 
-  int size() {
-    return rows.size() - 1;
-  }
-
   @Override
   public String toString() {
     int[] widths = new int[rows.get(0).size()];

@@ -26,9 +26,12 @@ import org.jspecify.annotations.Nullable;
 public record CsvFormat(String separator, String escape, int skip, Schema columns) {
   public static final int MAX_ROW_BYTES = 16_000_000;
 
+  /** Left to itself, the sniffer would strip the apostrophes from a value such as 'Tis Ours'. */
+  private static final String QUOTED = "quote = '\"', ";
+
   private static final int MAX_TITLE_ROWS = 10;
   private static final String SIZES =
-      "max_line_size = %d, buffer_size = %<d".formatted(MAX_ROW_BYTES);
+      "max_line_size = %s, buffer_size = %<s".formatted(MAX_ROW_BYTES);
   private static final String UNREADABLE =
       "it is not well-formed CSV in UTF-8. Check its quotes, that all its lines end alike, and"
           + " --encoding";
@@ -43,27 +46,29 @@ public record CsvFormat(String separator, String escape, int skip, Schema column
    * finding one column. Asked leniently, it takes a title for the header. So it is asked both ways.
    */
   public static CsvFormat sniff(Engine engine, Path file) {
-    CsvFormat lenient = ask(engine, file, "ignore_errors = true");
+    CsvFormat lenient = ask(engine, file, QUOTED + "ignore_errors = true");
     if (lenient.hasHeader()) {
       return lenient;
     }
-    CsvFormat strict = tryAsk(engine, file, "ignore_errors = false").orElse(lenient);
+    CsvFormat strict = tryAsk(engine, file, QUOTED + "ignore_errors = false").orElse(lenient);
     if (strict.hasHeader()) {
       return strict;
     }
-    // A spreadsheet pads its title with separators, to the width of the table.
-    CsvFormat padded = tryAsk(engine, file, "null_padding = true").orElse(strict);
-    for (int skip = 1; padded.columns.size() > 1 && skip <= MAX_TITLE_ROWS; skip++) {
-      String below =
-          "ignore_errors = true, skip = %d, delim = %s".formatted(skip, Sql.text(padded.separator));
-      Optional<CsvFormat> found = tryAsk(engine, file, below).filter(CsvFormat::hasHeader);
-      if (found.isPresent() && found.get().isBelowATitle()) {
+    // Left are a stray quote, a title padded to the table's width, and a table of one column.
+    CsvFormat widest = tryAsk(engine, file, "quote = '', null_padding = true").orElse(strict);
+    String separated = QUOTED + "ignore_errors = true, delim = " + Sql.text(widest.separator);
+    for (int skip = 0; widest.columns.size() > 1 && skip <= MAX_TITLE_ROWS; skip++) {
+      Optional<CsvFormat> found = tryAsk(engine, file, separated + ", skip = " + skip).filter(CsvFormat::hasHeader);
+      if (found.isPresent() && (skip == 0 || found.get().isBelowATitle())) {
         return found.get();
       }
     }
-    return strict.columns.size() > 1
-        ? strict
-        : new CsvFormat(padded.separator, strict.escape, strict.skip, strict.columns);
+    if (strict.columns.size() > 1) {
+      return strict;
+    }
+    // With a quote out of place, only the reading without quotes finds the header.
+    boolean unquoted = widest.hasHeader() && widest.skip == 0 && !widest.columns.toString().contains("\"");
+    return unquoted ? widest : new CsvFormat(widest.separator, strict.escape, strict.skip, strict.columns);
   }
 
   /** A header names at least two columns; a title names one at most. */
@@ -92,7 +97,7 @@ public record CsvFormat(String separator, String escape, int skip, Schema column
               .rows(
                   "SELECT Delimiter, Escape, SkipRows, CAST(to_json(Columns) AS VARCHAR) FROM sniff_csv(%s, %s, %s,"
                           .formatted(Sql.text(Sql.literally(file.toString())), options, SIZES)
-                      + " header = true, all_varchar = true, quote = '\"', comment = '',"
+                      + " header = true, all_varchar = true, comment = '',"
                       + " sample_size = 2048)")
               .get(0);
     } catch (SqlFailure e) {
@@ -118,7 +123,7 @@ public record CsvFormat(String separator, String escape, int skip, Schema column
   /** Reads files whose columns become {@code c0}, {@code c1} and so on. */
   String read(Collection<?> files, String extraOptions) {
     return ("read_csv(%s, auto_detect = false, hive_partitioning = false, compression = 'none',"
-            + " header = true, delim = %s, quote = '\"', escape = %s, skip = %d, %s, columns ="
+            + " header = true, delim = %s, quote = '\"', escape = %s, skip = %s, %s, columns ="
             + " {%s}%s)")
         .formatted(
             Sql.files(files),
@@ -138,7 +143,7 @@ public record CsvFormat(String separator, String escape, int skip, Schema column
   /** The types that some of a file's columns can take, judged by its first rows. */
   public Schema inferTypes(Engine engine, Path file, List<String> names, long rows) {
     String head =
-        "(SELECT * FROM %s LIMIT %d)"
+        "(SELECT * FROM %s LIMIT %s)"
             .formatted(read(List.of(file), ", ignore_errors = true"), rows);
     return TextTypes.infer(
         engine, head, names, names.stream().map(name -> "c" + columns.indexOf(name)).toList());

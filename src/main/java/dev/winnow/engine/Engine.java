@@ -80,7 +80,8 @@ public final class Engine implements AutoCloseable {
     config.put("autoload_known_extensions", "false");
     // An excerpt changes under its name, and is read once.
     config.put("enable_external_file_cache", "false");
-    config.put(DuckDBDriver.JDBC_STREAM_RESULTS, "true");
+    // A streamed result loses the message of an error that comes while it is read.
+    config.put(DuckDBDriver.JDBC_STREAM_RESULTS, "false");
     config.putAll(settings);
     database = tasks.call(() -> open(config));
   }

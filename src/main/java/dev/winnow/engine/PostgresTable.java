@@ -67,7 +67,7 @@ public final class PostgresTable {
   private static String measure(Column column) {
     String text = Sql.cast(Sql.name(column.name()), Types.TEXT);
     if (column.type().equals(Types.TEXT)) {
-      return "CASE WHEN max(length(%s)) BETWEEN 1 AND %d THEN 'VARCHAR(' || max(length(%1$s)) || ')' END"
+      return "CASE WHEN max(length(%s)) BETWEEN 1 AND %s THEN 'VARCHAR(' || max(length(%1$s)) || ')' END"
           .formatted(text, MAX_VARCHAR);
     } else if (!Types.isNumber(column.type()) || Types.isInteger(column.type())) {
       return "NULL";
@@ -75,7 +75,7 @@ public final class PostgresTable {
     String scale = "max(length(rtrim(split_part(" + text + ", '.', 2), '0')))";
     String whole = "max(length(ltrim(split_part(" + text + ", '.', 1), '-')))";
     int mostDecimals = Types.isFloating(column.type()) ? MAX_FLOAT_DECIMALS : 38;
-    return "CASE WHEN bool_and(regexp_full_match(%s, '[-.\\d]+')) AND %s <= %d THEN 'NUMERIC(' || (%s + %2$s) || ',' || %2$s || ')' END"
+    return "CASE WHEN bool_and(regexp_full_match(%s, '[-.\\d]+')) AND %s <= %s THEN 'NUMERIC(' || (%s + %2$s) || ',' || %2$s || ')' END"
         .formatted(text, scale, mostDecimals, whole);
   }
 }

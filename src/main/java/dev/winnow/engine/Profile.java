@@ -40,7 +40,7 @@ public record Profile(long rows, List<ColumnProfile> columns) {
         WITH counts AS MATERIALIZED (SELECT %s AS item, count(*) AS n FROM %s GROUP BY 1),
           totals AS (SELECT coalesce(sum(n) FILTER (item IS NULL), 0) AS nulls, count(item) AS items,
                             CAST(min(item) AS VARCHAR) AS low, CAST(max(item) AS VARCHAR) AS high FROM counts),
-          top AS (SELECT item, n FROM counts WHERE item IS NOT NULL ORDER BY n DESC, item LIMIT %d)
+          top AS (SELECT item, n FROM counts WHERE item IS NOT NULL ORDER BY n DESC, item LIMIT %s)
         SELECT nulls, items, low, high, CAST(item AS VARCHAR), n FROM totals LEFT JOIN top ON true ORDER BY n DESC, item
         """;
     List<List<@Nullable String>> found =

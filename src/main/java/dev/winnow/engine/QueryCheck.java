@@ -138,7 +138,7 @@ final class QueryCheck {
   private static RuntimeException noColumn(String option, String name, Schema columns) {
     String quotes = option.equals("--where") ? " If it is text, put it in 'single quotes'." : "";
     return Failures.request(
-        "no column \"%s\" in %s. Did you mean %s?%s `winnow schema` lists all %d."
+        "no column \"%s\" in %s. Did you mean %s?%s `winnow schema` lists all %s."
             .formatted(name, option, Words.nearest(name, columns.names()), quotes, columns.size()));
   }
 }

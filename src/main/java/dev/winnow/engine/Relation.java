@@ -133,7 +133,7 @@ public final class Relation {
               + ")";
     }
     int middle = spans.size() / 2;
-    return "CASE WHEN %s < %d THEN %s ELSE %s END"
+    return "CASE WHEN %s < %s THEN %s ELSE %s END"
         .formatted(
             number,
             spans.get(middle).start(),
@@ -238,7 +238,7 @@ public final class Relation {
     String digest =
         engine.value(
             "SELECT coalesce(sum(md5_number_lower(" + row + ")), 0) FROM " + Sql.name(name));
-    return "%s (%s; %d rows, digest %s)".formatted(name, schema, rows, digest);
+    return "%s (%s; %s rows, digest %s)".formatted(name, schema, rows, digest);
   }
 
   public Schema schema() {

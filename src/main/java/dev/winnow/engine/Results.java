@@ -1,5 +1,6 @@
 package dev.winnow.engine;
 
+import java.nio.file.Path;
 import dev.winnow.model.Column;
 import dev.winnow.model.Dates;
 import dev.winnow.model.Schema;
@@ -9,15 +10,8 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Runs the user's own queries, and streams rows out as text. */
+/** Runs the user's own queries, and spells their rows as text. */
 public final class Results {
-  public enum Spelling {
-    /** As DuckDB prints values. */
-    TEXT,
-    /** Each cell a JSON value. Numbers keep all their digits. */
-    JSON
-  }
-
   private Results() {}
 
   /** One query, not yet run. */
@@ -53,21 +47,17 @@ public final class Results {
     return Types.isNumber(column.type());
   }
 
-  public static void forEach(
-      Engine engine, Relation rows, Spelling spelling, Consumer<List<@Nullable String>> consumer) {
-    Schema schema = rows.schema();
-    String cells =
-        Sql.join(
-            schema.columns(), column -> spelling == Spelling.TEXT ? text(column) : json(column));
-    engine.forEachRow(
-        "SELECT " + cells + " FROM " + rows.sql(),
-        row -> {
-          List<@Nullable String> values = new ArrayList<>(schema.size());
-          while (values.size() < schema.size()) {
-            values.add(row.getString(values.size() + 1));
-          }
-          consumer.accept(values);
-        });
+  /** A few rows, as DuckDB prints their values. */
+  public static List<List<@Nullable String>> cellsOf(Engine engine, Relation rows) {
+    return engine.rows("SELECT " + Sql.join(rows.schema().columns(), Results::text) + " FROM " + rows.sql());
+  }
+
+  /** Writes each row as a JSON object on a line of its own. Numbers keep all their digits. */
+  public static void writeJsonLines(Engine engine, Relation rows, Path file) {
+    String members = Sql.join(rows.schema().columns(), c -> "concat(to_json(" + Sql.text(c.name()) + "), ':', " + json(c) + ")");
+    engine.run(
+        "COPY (SELECT '{' || concat_ws(',', %s) || '}' FROM %s) TO %s (FORMAT csv, HEADER false, QUOTE '', ESCAPE '', USE_TMP_FILE false)"
+            .formatted(members, rows.sql(), Sql.text(file)));
   }
 
   private static String text(Column column) {

@@ -63,7 +63,7 @@ public final class ValueList {
   public String identity() {
     String digest =
         engine.value("SELECT coalesce(bit_xor(md5_number_lower(item)), 0) FROM " + table);
-    return "%s %s (%d values, digest %s)"
+    return "%s %s (%s values, digest %s)"
         .formatted(column, sense == Sense.IN ? "in" : "not in", size, digest);
   }
 

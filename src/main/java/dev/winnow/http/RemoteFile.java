@@ -62,7 +62,11 @@ final class RemoteFile implements ByteSource {
 
   HttpUrl targetOf(String linkUrl) {
     Target known = target;
-    return known != null && known.link().equals(linkUrl) ? known.url() : HttpUrl.get(linkUrl);
+    HttpUrl url = known != null && known.link().equals(linkUrl) ? known.url() : HttpUrl.parse(linkUrl);
+    if (url == null) {
+      throw new FileFailure(Kind.UNREACHABLE, "its link is not a URL");
+    }
+    return url;
   }
 
   void ledTo(String linkUrl, HttpUrl url) {

@@ -70,7 +70,8 @@ final class Witnesses {
   private boolean answers(Link link) {
     try {
       Headers oneByte = Headers.of("Range", "bytes=0-0");
-      return exchange.get(HttpUrl.get(link.lastUrl()), oneByte, Duration.ofSeconds(10), r -> true);
+      HttpUrl url = HttpUrl.parse(link.lastUrl());
+      return url != null && exchange.get(url, oneByte, Duration.ofSeconds(10), r -> true);
     } catch (IOException e) {
       return e instanceof Refusal refusal && !refusal.isPassing();
     }

@@ -90,8 +90,9 @@ final class ChunkPlan {
 
   private void choose(List<Page> pages) {
     List<Page> wanted = new ArrayList<>();
+    int next = wantedRows.nextSetBit(0);
     for (Page page : pages) {
-      int next = wantedRows.nextSetBit((int) page.rows().start());
+      next = next >= 0 && next < page.rows().start() ? wantedRows.nextSetBit((int) page.rows().start()) : next;
       if (next >= 0 && next < page.rows().end()) {
         wanted.add(page);
       }

@@ -17,7 +17,8 @@ public record CostModel(long requestBytes) {
   /** Bounds how long one slow connection can hold up a file. */
   private static final long LARGEST_PIECE = 16 << 20;
 
-  private static final int PIECES = 8;
+  /** With many pieces to a file, few files share the link, and DuckDB can start on the first. */
+  private static final int PIECES = 32;
 
   /** The requests for the wanted bytes that are not held: near spans merged, long ones split. */
   public List<Span> requests(Spans wanted, Spans held) {

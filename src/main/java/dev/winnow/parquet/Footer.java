@@ -1,5 +1,11 @@
 package dev.winnow.parquet;
 
+import org.apache.parquet.format.SizeStatistics;
+import org.apache.parquet.format.LogicalType;
+import org.apache.parquet.format.PageHeader;
+import org.apache.parquet.format.DataPageHeader;
+import org.apache.parquet.format.OffsetIndex;
+import org.apache.parquet.format.PageLocation;
 import static dev.winnow.parquet.Thrift.require;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
@@ -68,6 +74,15 @@ public final class Footer {
     require(
         length <= MAX_BYTES, "its footer is over the limit of " + MAX_BYTES / 1_000_000 + " MB");
     return new Span(size - TRAILER_BYTES - length, size - TRAILER_BYTES);
+  }
+
+  /** Initializes Thrift's classes, which would otherwise hold up the first file. */
+  public static void preload() {
+    var column = new ColumnMetaData().setStatistics(new org.apache.parquet.format.Statistics()).setSize_statistics(new SizeStatistics());
+    Thrift.read(new byte[1], new FileMetaData().setSchema(List.of(new SchemaElement().setLogicalType(new LogicalType()))));
+    Thrift.read(new byte[1], new RowGroup().setColumns(List.of(new ColumnChunk().setMeta_data(column))));
+    Thrift.read(new byte[1], new PageHeader().setData_page_header(new DataPageHeader()));
+    Thrift.read(new byte[1], new OffsetIndex().setPage_locations(List.of(new PageLocation())));
   }
 
   public static boolean isMagic(byte[] firstBytes) {

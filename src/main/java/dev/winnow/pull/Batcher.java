@@ -12,7 +12,7 @@ import java.util.function.Function;
  */
 final class Batcher<T> {
   private static final int MAX_FILES = 512;
-  private static final long FULL_BYTES = 64_000_000;
+  private static final long FULL_BYTES = 6_000_000;
   private static final long MAX_BYTES = 256_000_000;
 
   private final Function<T, Piece> pieceOf;

@@ -42,6 +42,11 @@ public final class DryRun {
                 1, Math.min(Math.min(MAX_FILES, listing.size() / 10), MAX_LISTED_BYTES / meanSize));
     List<SourceFile> sample = Samples.spread(listing, count);
 
+    // A pull's first footers are read generously, and the thousands after them are not.
+    var peek = new Preview(session, Settings.Rows.of("*"), List.of(), new Pipeline.Extent(1, 1));
+    sample.stream().limit(1).forEach(peek::footerOf);
+    Traffic traffic = session.http().traffic();
+    long bytesBefore = traffic.bytes();
     double started = session.seconds();
     Relation rows = preview.rowsOf(sample);
     double seconds = session.seconds() - started;
@@ -53,7 +58,6 @@ public final class DryRun {
     List<SourceFile> due = dueOf(listing, preview, folder, settings.output());
     double scale =
         (double) SourceFile.sizeOf(due) / (double) Math.max(1, SourceFile.sizeOf(sample));
-    Traffic traffic = session.http().traffic();
     Dates trimmed =
         listing.stream()
                     .map(file -> file.id().key())
@@ -73,7 +77,7 @@ public final class DryRun {
             .toList(),
         plan.sampled().size(),
         plan.sql(trimmed),
-        Math.round(scale * (double) traffic.bytes()),
+        Math.round(scale * (double) (traffic.bytes() - bytesBefore)),
         secondsOf(scale, seconds, traffic, settings),
         Math.round(scale * (double) preview.rowCount()),
         Math.round(scale * (double) Disk.size(written)),

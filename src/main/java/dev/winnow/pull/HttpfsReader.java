@@ -50,6 +50,6 @@ final class HttpfsReader implements ParquetReader {
     var shape =
         new Batch.Shape(file.columns(), null, misleading ? Form.MISLEADING : Form.WHOLE, dates);
     // It takes no scratch space, and DuckDB needs many files at once to keep the link busy.
-    return new Piece(job, transfer, shape, Piece.Place.SERVER, needed.spans().size() / 8);
+    return new Piece(job, transfer, shape, Piece.Place.SERVER, needed.spans().size() / 32);
   }
 }

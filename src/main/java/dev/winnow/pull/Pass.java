@@ -28,10 +28,6 @@ import org.jspecify.annotations.Nullable;
 
 /** One listing of a range, the reading of what the store lacks of it, and the waves on the way. */
 final class Pass {
-  /** Later waves grow with the output, so that a partition's files stay few and large. */
-  private static final long FIRST_WAVE_BYTES = 128_000_000;
-
-  private static final long LARGEST_WAVE_BYTES = 4_000_000_000L;
   private static final int FILES_A_PARTITION_MEANWHILE = 12;
 
   /**
@@ -47,6 +43,7 @@ final class Pass {
   private final Store store;
   private final Planner planner;
   private final Scope scope;
+  private final Tally tally;
   private final Pipeline pipeline;
   private final List<Held> heldBefore;
   private final List<SourceFile> firstAndLastPages = new ArrayList<>();
@@ -59,6 +56,7 @@ final class Pass {
     this.output = session.settings().output();
     this.store = store;
     this.planner = planner;
+    this.tally = tally;
     this.heldBefore = store.holdings();
     this.scope = scope.keeping(heldBefore);
     this.pipeline = new Pipeline(session, Pipeline.Extent.ALL, sink, tally);
@@ -179,19 +177,18 @@ final class Pass {
   }
 
   private void publishWavesUntil(Future<?> read, List<SourceFile> listing, Currency currency) {
-    for (long heldBack = 0; !Tasks.isDoneWithin(read, 100); ) {
-      if (output.shard() == null && store.stagedBytes() - heldBack > FIRST_WAVE_BYTES) {
-        long due = Math.min(LARGEST_WAVE_BYTES, store.totals().bytes() / 4);
-        if (store.stagedBytes() - heldBack > due) {
-          long before = store.stagedBytes();
-          Reconciliation now = reconcile(listing, currency);
-          if (now.change().isEmpty()) {
-            heldBack = before;
-          } else {
-            publisher(currency.plan()).publish(now.change());
-            publisher(currency.plan()).compact(FILES_A_PARTITION_MEANWHILE);
-            heldBack = 0;
-          }
+    var schedule = new WaveSchedule();
+    while (!Tasks.isDoneWithin(read, 100)) {
+      long staged = store.stagedBytes();
+      if (output.shard() == null && schedule.isDue(staged, () -> store.totals().bytes(), tally.progress())) {
+        Publisher.Change change = reconcile(listing, currency).change();
+        if (change.isEmpty()) {
+          schedule.heldBack(staged);
+        } else {
+          Publisher publisher = publisher(currency.plan());
+          publisher.publish(change);
+          publisher.compact(FILES_A_PARTITION_MEANWHILE);
+          schedule.heldBack(0);
         }
       }
     }

@@ -39,7 +39,7 @@ record Piece(Job job, Transfer transfer, Batch.@Nullable Shape shape, Place plac
       locations.add(
           piece.place == Place.SERVER
               ? transfer.source().location()
-              : transfer.mirror().path().toString());
+              : transfer.localFile().toString());
       keys.add(piece.job.file().id().key());
     }
     return new Batch(shape, locations, keys);

@@ -1,5 +1,6 @@
 package dev.winnow.pull;
 
+import dev.winnow.support.Disk;
 import dev.winnow.FetchRequest;
 import dev.winnow.WinnowException;
 import dev.winnow.WinnowException.Category;
@@ -124,7 +125,9 @@ final class Pipeline {
   private void process(Job job) {
     Transfer transfer = transferOf(job.file());
     try {
-      transfer.start();
+      if (!stages.isDone()) {
+        transfer.start();
+      }
       Stages ready = Tasks.await(stages);
       Piece piece = read(ready, job, transfer);
       transfer.finish();
@@ -148,7 +151,7 @@ final class Pipeline {
       Widening.requireNone(plan, job, plan.newColumnsOf(csv.format(), csv.file()), Typing.INFERRED);
       var shape =
           new Batch.Shape(columns, csv.format(), Batch.Form.WHOLE, datesOf(job, columns, plan));
-      return new Piece(job, transfer, shape, Piece.Place.LOCAL_COPY, transfer.mirror().length());
+      return new Piece(job, transfer, shape, Piece.Place.LOCAL_COPY, Disk.size(csv.file()));
     }
     return Piece.nothing(job, transfer);
   }

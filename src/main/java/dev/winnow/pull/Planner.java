@@ -82,7 +82,7 @@ final class Planner {
     for (int i = 0; i < files.size() && failed < CANDIDATES; i++) {
       SourceFile file = files.get(i);
       try {
-        Content content = transfers.apply(file).open();
+        Content content = transfers.apply(file).sample();
         if (content instanceof Content.Parquet parquet) {
           return Optional.of(new Sample(file, parquet.columns(), Typing.STORED));
         } else if (content instanceof Content.Csv csv) {

@@ -1,5 +1,6 @@
 package dev.winnow.pull;
 
+import dev.winnow.parquet.Footer;
 import dev.winnow.FetchResult;
 import dev.winnow.Progress;
 import dev.winnow.engine.Sieve;
@@ -55,6 +56,7 @@ public final class Pull implements Stager.Sink {
     session.offerScratch(tenancy.scratch());
     var queries = new Queries(session, settings.rows());
     session.loadHttpfsIfAsked();
+    session.tasks().start(Footer::preload);
     Tenancy.preload();
     asked = scopeOf(settings.range());
     store =

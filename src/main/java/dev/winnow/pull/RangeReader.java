@@ -150,7 +150,7 @@ final class RangeReader implements ParquetReader {
         transfer.fetch(missing);
       }
       var shape = new Batch.Shape(columns.schema(), null, form, dates);
-      return new Piece(job, transfer, shape, Piece.Place.LOCAL_COPY, mirror.held().size());
+      return new Piece(job, transfer, shape, Piece.Place.LOCAL_COPY, excerpt.spans().size());
     }
 
     private Spans missingOrWritten(Excerpt excerpt) {

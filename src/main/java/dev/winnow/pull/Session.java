@@ -32,6 +32,7 @@ public final class Session implements Messages {
   private final Settings settings;
   private final FetchListener listener;
   private final long startNanos = System.nanoTime();
+  private final Habits habits = new Habits();
   private final Tasks tasks = new Tasks();
   private final Set<String> noticed = ConcurrentHashMap.newKeySet();
   private final Deque<Runnable> cleanUps = new ArrayDeque<>();
@@ -100,6 +101,10 @@ public final class Session implements Messages {
 
   public Tasks tasks() {
     return tasks;
+  }
+
+  Habits habits() {
+    return habits;
   }
 
   FetchListener listener() {

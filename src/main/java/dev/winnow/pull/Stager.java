@@ -115,7 +115,7 @@ final class Stager {
   private RuntimeException explain(Piece piece, Batch.Shape shape, SqlFailure failure) {
     CsvFormat csv = shape.csv();
     if (csv != null && failure.inexact().isPresent()) {
-      Schema own = plan.evaluatedTypesOf(csv, piece.transfer().mirror().path());
+      Schema own = plan.evaluatedTypesOf(csv, piece.transfer().localFile());
       Widening.requireNone(plan, piece.job(), own, Typing.INFERRED);
     }
     return Diagnosis.of(failure, sieve, Piece.batchOf(shape, List.of(piece)), piece.job());

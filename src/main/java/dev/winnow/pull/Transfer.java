@@ -1,5 +1,7 @@
 package dev.winnow.pull;
 
+import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import java.util.Optional;
 import dev.winnow.parquet.CostModel;
 import dev.winnow.model.ByteSource;
@@ -30,6 +32,13 @@ final class Transfer implements ByteSource.Sink, AutoCloseable {
 
   /** In a larger file, a probe may save much of what the columns would cost. */
   private static final long LARGEST_TAKEN_WHOLE = 1 << 20;
+
+  private static final int SAMPLED_ROWS = 100;
+  private static final int FIRST_BYTES = 32 * 1024;
+
+  private static final Pattern PARQUET = Pattern.compile(".*\\.(parquet|parq|pq)");
+  private static final Pattern TEXT = Pattern.compile(".*\\.([ctp]sv|txt|gz)");
+  private static final Pattern OTHER = Pattern.compile(".*\\.(zip|7z|tar|tgz|zst|bz2|xz|(geo|nd)?jsonl?|xml|html?|md|pdf|xlsx?|docx?)(\\.gz)?");
 
   private final Workshop shop;
   private final SourceFile file;
@@ -64,34 +73,45 @@ final class Transfer implements ByteSource.Sink, AutoCloseable {
     return mirror;
   }
 
+  /** What DuckDB reads. */
+  synchronized Path localFile() {
+    return content instanceof Content.Csv csv ? csv.file() : mirror.path();
+  }
+
   boolean isWhole() {
     return mirror.held().contains(new Span(0, size));
   }
 
-  /** Fetches a Parquet file's tail while the plan is being made. It never waits for space. */
+  /**
+   * While the plan is being made, fetches a Parquet file's tail or another's first bytes, which
+   * also opens connections and follows the link. It never waits for space.
+   */
   synchronized void start() {
-    if (content == null
-        && failure == null
-        && isNamedParquet()
-        && size > 0
-        && !shop.habits.rangesIgnored()
-        && !shop.isCapped()) {
-      try {
-        tryFetch(Spans.of(tail()));
-      } catch (RuntimeException e) {
-        failure = e;
-      }
+    if (failure == null && mirror.held().isEmpty() && size > 0 && !shop.habits.rangesIgnored() && !shop.isCapped()) {
+      remembering(() -> tryFetch(Spans.of(isNamedParquet() ? tail() : new Span(0, Math.min(size, FIRST_BYTES)))));
     }
   }
 
-  /** Finds out what the file is. The sample and the file's own reader share one outcome. */
+  /** Enough of the file to tell its columns. What is fetched for it is not fetched again. */
+  synchronized Content sample() {
+    return content != null ? content : remembering(() -> firstRows(SAMPLED_ROWS)).orElseGet(this::open);
+  }
+
+  /** Finds out what the file is. */
   synchronized Content open() {
+    if (content == null) {
+      content = remembering(this::identify);
+    }
+    return content;
+  }
+
+  /** The sample and the file's own reader share one failure, and so one round of retries. */
+  private <T> T remembering(Supplier<T> step) {
     if (failure != null) {
       throw failure;
     }
     try {
-      content = content == null ? identify() : content;
-      return content;
+      return step.get();
     } catch (RuntimeException e) {
       failure = e;
       throw e;
@@ -100,8 +120,7 @@ final class Transfer implements ByteSource.Sink, AutoCloseable {
 
   private Content identify() {
     String extension = extension();
-    if (extension.matches(
-        ".*\\.(zip|7z|tar|tgz|zst|bz2|xz|(geo|nd)?jsonl?|xml|html?|md|pdf|xlsx?|docx?)(\\.gz)?")) {
+    if (OTHER.matcher(extension).matches()) {
       throw FileFailure.damaged(
           "it is neither Parquet nor CSV. `winnow download` saves such files as they are");
     }
@@ -110,35 +129,39 @@ final class Transfer implements ByteSource.Sink, AutoCloseable {
     }
     if (size > 0
         && (isNamedParquet()
-            || (!extension.matches(".*\\.([ctp]sv|txt|gz)") && startsAsParquet()))) {
+            || (!isNamedText() && startsAsParquet()))) {
       return readFooter();
     }
-    if (!takeFirstRows()) {
-      reserve(extension.endsWith(".gz") ? size * (1 + USUAL_GZIP_RATIO) : size);
-      fetchWhole();
+    Optional<Content> start = firstRows(shop.enoughRows);
+    if (start.isPresent()) {
+      return start.get();
     }
+    reserve(extension.endsWith(".gz") ? size * (1 + USUAL_GZIP_RATIO) : size);
+    fetchWhole();
     replaceWith(shop.compute(() -> shop.textFiles.plain(mirror.path())));
     share.resize(LEAST_SHARE + size);
     if (isNamedParquet() || TextFiles.isParquet(mirror.path())) {
       return readFooter();
     }
-    Path plain = mirror.path();
-    return shop.textFiles
-        .formatOf(plain)
-        .<Content>map(format -> new Content.Csv(plain, format))
-        .orElse(new Content.Blank());
+    return textContentOf(mirror.path());
   }
 
-  /** For a preview: whether the start of a text file holds enough rows, and now stands for it. */
-  private boolean takeFirstRows() {
-    if (shop.enoughRows > PEEK_BYTES / 100 || size < 2 * PEEK_BYTES) {
-      return false;
+  /** The start of a large text file, if that holds more than this many rows. */
+  private Optional<Content> firstRows(long count) {
+    if (count > PEEK_BYTES / 100 || size < 2 * PEEK_BYTES || !isNamedText()) {
+      return Optional.empty();
     }
     var start = new Span(0, PEEK_BYTES);
     fetch(Spans.of(start));
-    Optional<Path> rows = shop.textFiles.firstRows(mirror.read(start), shop.enoughRows);
-    rows.ifPresent(this::replaceWith);
-    return rows.isPresent();
+    return shop.textFiles.firstRows(mirror.read(start), count).map(shop.textFiles::plain).map(this::textContentOf);
+  }
+
+  private Content textContentOf(Path plain) {
+    return shop.textFiles.formatOf(plain).<Content>map(format -> new Content.Csv(plain, format)).orElse(new Content.Blank());
+  }
+
+  private boolean isNamedText() {
+    return TEXT.matcher(extension()).matches();
   }
 
   private String extension() {
@@ -146,7 +169,7 @@ final class Transfer implements ByteSource.Sink, AutoCloseable {
   }
 
   private boolean isNamedParquet() {
-    return extension().matches(".*\\.(parquet|parq|pq)");
+    return PARQUET.matcher(extension()).matches();
   }
 
   private boolean startsAsParquet() {
@@ -168,8 +191,11 @@ final class Transfer implements ByteSource.Sink, AutoCloseable {
   private Span tail() {
     var tail = new Span(Math.max(0, size - shop.habits.tailBytes()), size);
     CostModel costs = shop.costs();
-    long columns = Math.max(costs.requestBytes(), costs.costOf(shop.habits.likelyNeeded(size), Spans.of(tail)));
-    boolean whole = size <= LARGEST_TAKEN_WHOLE && size <= tail.length() + columns;
+    long columns = costs.costOf(shop.habits.likelyNeeded(size), Spans.of(tail));
+    // Near the break-even point files go both ways, which uses the link and the connections at once.
+    // If all went the same way, they would swing from exhausting one to exhausting the other.
+    double leaning = 0.4 + 0.1 * (double) (rank * 3 % 8);
+    boolean whole = size <= LARGEST_TAKEN_WHOLE && (double) size <= (double) tail.length() + Math.max((double) costs.requestBytes() / 2, leaning * (double) columns);
     return whole ? new Span(0, size) : tail;
   }
 

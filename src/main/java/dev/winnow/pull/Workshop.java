@@ -23,7 +23,7 @@ final class Workshop {
   final Session session;
   final long enoughRows;
   final Budget budget;
-  final Habits habits = new Habits();
+  final Habits habits;
   final TextFiles textFiles;
   private final Map<Object, Schema> schemas = new ConcurrentHashMap<>();
   private final Semaphore cores;
@@ -33,6 +33,7 @@ final class Workshop {
   Workshop(Session session, long enoughRows) {
     this.enoughRows = enoughRows;
     this.session = session;
+    this.habits = session.habits();
     this.textFiles = new TextFiles(session);
     this.cores = new Semaphore(session.engine().threads(), true);
     long free = session.scratch().toFile().getUsableSpace();

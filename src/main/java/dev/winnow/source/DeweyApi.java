@@ -136,7 +136,7 @@ final class DeweyApi {
     for (JsonNode file : links) {
       String link = file.path("link").asText("");
       String name = file.path("file_name").asText("");
-      if (Origin.of(link).isEmpty() || name.isEmpty()) {
+      if (!link.regionMatches(true, 0, "http", 0, 4) || name.isEmpty()) {
         throw unlikeDewey("a file without a link or a name");
       }
       String key = Json.text(file, "partition_key");

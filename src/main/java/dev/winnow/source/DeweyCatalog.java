@@ -151,14 +151,18 @@ public final class DeweyCatalog implements Catalog {
       totals = first;
       steady = true;
       repeats = 0;
-      take(first, first);
       // The last page comes second, since the columns' types are sampled from both ends.
       List<Integer> pages =
           new ArrayList<>(IntStream.range(2, first.totalPages()).boxed().toList());
       if (first.totalPages() > 1) {
         pages.add(0, first.totalPages());
       }
-      tasks.forEach(pages, PAGES_AT_ONCE, page -> take(api.files(first.bounds(), page), first));
+      Future<?> others;
+      synchronized (this) {
+        others = tasks.run(() -> tasks.forEach(pages, PAGES_AT_ONCE, page -> take(api.files(first.bounds(), page), first)));
+        take(first, first);
+      }
+      Tasks.await(others);
       if (!steady || pool.size() + repeats > first.totalFiles()) {
         pool.clear();
         return false;
