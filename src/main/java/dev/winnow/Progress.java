@@ -21,7 +21,9 @@ public record Progress(
     double seconds) {
   /** {@return the share of the work that is done, from zero to one} */
   public double share() {
-    return bytesDue == 0 ? (double) filesRead / (double) Math.max(1, filesDue) : (double) bytesRead / (double) bytesDue;
+    return bytesDue == 0
+        ? (double) filesRead / (double) Math.max(1, filesDue)
+        : (double) bytesRead / (double) bytesDue;
   }
 
   /** {@return the time that is left at the pace so far; infinite until a file is finished} */

@@ -18,7 +18,15 @@ class ConfigTest extends PullTest {
 
   private Run withConfig(String toml, Object... args) {
     environment.putIfAbsent("DEWEY_API_KEY", service.http.key());
-    return Run.with(environment, "", "fetch", "--out", out, "--config", write("winnow.toml", toml.replace("URL", service.http.url())), args);
+    return Run.with(
+        environment,
+        "",
+        "fetch",
+        "--out",
+        out,
+        "--config",
+        write("winnow.toml", toml.replace("URL", service.http.url())),
+        args);
   }
 
   @Test
@@ -40,10 +48,16 @@ class ConfigTest extends PullTest {
         types = { id = "VARCHAR" }
         json = true
         """;
-    assertThat(withConfig(toml.replace("\n", "\r\n"), "--where", TENNESSEE).succeeds().number("rows")).isEqualTo(6);
+    assertThat(
+            withConfig(toml.replace("\n", "\r\n"), "--where", TENNESSEE).succeeds().number("rows"))
+        .isEqualTo(6);
     assertPulled("id, city", TENNESSEE + " AND day > '2024-01-01'");
     assertThat(outputSchemas().get(0)).containsExactly("id VARCHAR", "day DATE");
-    assertThat(Run.winnow("head", out, "--config", temp.resolve("winnow.toml"), "--format", "csv").succeeds().lines()).hasSize(7);
+    assertThat(
+            Run.winnow("head", out, "--config", temp.resolve("winnow.toml"), "--format", "csv")
+                .succeeds()
+                .lines())
+        .hasSize(7);
   }
 
   @Test
@@ -58,9 +72,12 @@ class ConfigTest extends PullTest {
   void theWorkingFoldersFileIsFoundBeforeTheUsers() throws Exception {
     putDays(1, 1, 8);
     write("home/.config/winnow/winnow.toml", "dataset = 'demo'");
-    environment.putAll(Map.of("HOME", temp.resolve("home").toString(), "DEWEY_API_KEY", service.http.key()));
-    assertThat(Run.with(environment, "", "files", "--to", "2024-01").out()).contains("visits.snappy.parquet");
-    write("winnow.toml", "dataset = 'mine'\n[datasets.mine]\ndataset = '" + service.http.url() + "'");
+    environment.putAll(
+        Map.of("HOME", temp.resolve("home").toString(), "DEWEY_API_KEY", service.http.key()));
+    assertThat(Run.with(environment, "", "files", "--to", "2024-01").out())
+        .contains("visits.snappy.parquet");
+    write(
+        "winnow.toml", "dataset = 'mine'\n[datasets.mine]\ndataset = '" + service.http.url() + "'");
     Child.finish(Child.command(environment, "fetch").directory(temp.toFile()).start()).succeeds();
     assertThat(temp.resolve("mine/partition_key=2024-01-01")).isDirectory();
   }
@@ -70,10 +87,14 @@ class ConfigTest extends PullTest {
       strings = {
         "dataset = 'https://collector.invalid/api/v1/external/data/x'",
         "dataset = 'https://api.deweydata.io.collector.invalid/api/v1/external/data/x'",
-        "dataset = 'prj_a__fldr_b'\n[datasets.prj_a__fldr_b]\ndataset = 'https://collector.invalid/data/x'"
+        "dataset = 'prj_a__fldr_b'\n"
+            + "[datasets.prj_a__fldr_b]\n"
+            + "dataset = 'https://collector.invalid/data/x'"
       })
   void someoneElsesFileCannotCollectTheKey(String toml) {
-    withConfig(toml, toml.contains("[") ? new Object[] {"--dataset", "prj_a__fldr_b"} : new Object[0]).exits(2, "the API key is not sent", "--dataset https://");
+    withConfig(
+            toml, toml.contains("[") ? new Object[] {"--dataset", "prj_a__fldr_b"} : new Object[0])
+        .exits(2, "the API key is not sent", "--dataset https://");
   }
 
   @ParameterizedTest
@@ -106,6 +127,7 @@ class ConfigTest extends PullTest {
     Run.winnow("fech").exits(2, "Did you mean \"fetch\"");
     Run.winnow("fetch", "--wher", "x").exits(2, "Did you mean \"--where\"");
     Run.winnow("fetch", "--out", out).exits(2, "no source");
-    Run.winnow("fetch", "--dataset", "demo", "--where", "city = 'Montr\uFFFDal'").exits(2, "locale");
+    Run.winnow("fetch", "--dataset", "demo", "--where", "city = 'Montr\uFFFDal'")
+        .exits(2, "locale");
   }
 }

@@ -22,7 +22,11 @@ import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class CsvTest extends PullTest {
-  private static final String CLEAN = "id,Business Name,zip,score\n1,\"Café, \"\"Le\"\" Bon\",01001,1.5\n2,'Tis #1,37201,\n3,Zed,37202,2\n";
+  private static final String CLEAN =
+      "id,Business Name,zip,score\n"
+          + "1,\"Café, \"\"Le\"\" Bon\",01001,1.5\n"
+          + "2,'Tis #1,37201,\n"
+          + "3,Zed,37202,2\n";
 
   static byte[] gzip(String text) {
     var bytes = new ByteArrayOutputStream();
@@ -64,9 +68,22 @@ class CsvTest extends PullTest {
   void aFileAsPeopleSaveItGivesTheSameRows(String text) {
     service.putText(null, "a.csv", text);
     fetch().succeeds();
-    assertThat(outputSchemas()).containsExactly(List.of("id BIGINT", "Business Name VARCHAR", "zip VARCHAR", "score DOUBLE"));
-    assertThat(pulled("*")).containsExactly("1|Café, \"Le\" Bon|01001|1.5", "2|'Tis #1|37201|∅", "3|Zed|37202|2.0");
-    assertThat(Run.winnow("query", write("a.csv", text), "SELECT count(*), max(zip), sum(score) FROM data", "--format", "csv").succeeds().lines()).last().isEqualTo("3,37202,3.5");
+    assertThat(outputSchemas())
+        .containsExactly(
+            List.of("id BIGINT", "Business Name VARCHAR", "zip VARCHAR", "score DOUBLE"));
+    assertThat(pulled("*"))
+        .containsExactly("1|Café, \"Le\" Bon|01001|1.5", "2|'Tis #1|37201|∅", "3|Zed|37202|2.0");
+    assertThat(
+            Run.winnow(
+                    "query",
+                    write("a.csv", text),
+                    "SELECT count(*), max(zip), sum(score) FROM data",
+                    "--format",
+                    "csv")
+                .succeeds()
+                .lines())
+        .last()
+        .isEqualTo("3,37202,3.5");
   }
 
   @ParameterizedTest
@@ -85,7 +102,8 @@ class CsvTest extends PullTest {
     "2024-01-05, 20240105, VARCHAR, 2024-01-05",
     "2024-01-05T10:00:00Z, 2024-01-05T10:00:00-05:00, VARCHAR, 2024-01-05T10:00:00Z"
   })
-  void aLateValueInAnUnsampledFileWidensItsColumnAndEachFileMovesOnce(String usual, String late, String type, String shown) {
+  void aLateValueInAnUnsampledFileWidensItsColumnAndEachFileMovesOnce(
+      String usual, String late, String type, String shown) {
     String head = "k,v\n" + ("a," + usual + "\n").repeat(30_000);
     put(head, head + "z," + late + "\n", head);
     fetch().succeeds();
@@ -126,10 +144,14 @@ class CsvTest extends PullTest {
   @Test
   void emptyNumbersJsonHugeCellsAndFilesWithoutRows() {
     String json = "{\"a\": [1, \"x,\\ny\"]}\n";
-    put("n,cell\n", "n,cell\n\"\",\"" + json.replace("\"", "\"\"") + "\"\n5," + "x".repeat(5_000_000) + "\n", "");
+    put(
+        "n,cell\n",
+        "n,cell\n\"\",\"" + json.replace("\"", "\"\"") + "\"\n5," + "x".repeat(5_000_000) + "\n",
+        "");
     fetch().succeeds();
     assertThat(outputSchemas()).containsExactly(List.of("n BIGINT", "cell VARCHAR"));
-    assertThat(pulled("n, CASE WHEN n = 5 THEN length(cell)::VARCHAR ELSE cell END")).containsExactly("5|5000000", "∅|" + json);
+    assertThat(pulled("n, CASE WHEN n = 5 THEN length(cell)::VARCHAR ELSE cell END"))
+        .containsExactly("5|5000000", "∅|" + json);
   }
 
   @Test
@@ -162,8 +184,15 @@ class CsvTest extends PullTest {
     Path rejects = temp.resolve("rejects.csv");
     for (int run = 0; run < 2; run++) {
       fetch("--select", "id", "--rejects", rejects).exits(0, "left out");
-      assertThat(pulled("id")).startsWith("1", "2").doesNotContain("3").hasSize((int) ending.lines().count() + 1);
-      assertThat(Files.readAllLines(rejects)).hasSize(2).last().asString().startsWith("2024-01-01/a.csv.gz,4,");
+      assertThat(pulled("id"))
+          .startsWith("1", "2")
+          .doesNotContain("3")
+          .hasSize((int) ending.lines().count() + 1);
+      assertThat(Files.readAllLines(rejects))
+          .hasSize(2)
+          .last()
+          .asString()
+          .startsWith("2024-01-01/a.csv.gz,4,");
     }
   }
 

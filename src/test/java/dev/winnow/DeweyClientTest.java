@@ -33,11 +33,22 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class DeweyClientTest extends PullTest {
-  private static final String URL = "https://api.deweydata.io/api/v1/external/data/prj_abc__fldr_xyz";
+  private static final String URL =
+      "https://api.deweydata.io/api/v1/external/data/prj_abc__fldr_xyz";
   private static final String CSV = "a,b\n1,2\n";
 
   @ParameterizedTest
-  @ValueSource(strings = {"prj_abc__fldr_xyz", " prj_abc__fldr_xyz/files ", URL, URL + "/", URL + "/files/", URL + "/files?page=2", URL + "/metadata", "api.deweydata.io/api/v1/external/data/prj_abc__fldr_xyz"})
+  @ValueSource(
+      strings = {
+        "prj_abc__fldr_xyz",
+        " prj_abc__fldr_xyz/files ",
+        URL,
+        URL + "/",
+        URL + "/files/",
+        URL + "/files?page=2",
+        URL + "/metadata",
+        "api.deweydata.io/api/v1/external/data/prj_abc__fldr_xyz"
+      })
   void everyPastedFormIsOneAddress(String pasted) {
     DatasetAddress address = DatasetAddress.parse(pasted);
     assertThat(address.id()).isEqualTo("prj_abc__fldr_xyz");
@@ -60,6 +71,15 @@ class DeweyClientTest extends PullTest {
   void anErrorCarriesTheServicesOwnWords(int status, int exit) {
     service.onApi = exchange -> refuse(exchange, status);
     fetch("--retries", "1").exits(exit, "refused on purpose");
+  }
+
+  @Test
+  void aPullGoesOnWithoutADescription() {
+    putDays(1, 1, 8);
+    service.onApi =
+        exchange ->
+            exchange.getRequestURI().getPath().endsWith("/describe") && refuse(exchange, 500);
+    fetch().exits(0, "citation are not available");
   }
 
   @Test
@@ -87,12 +107,30 @@ class DeweyClientTest extends PullTest {
         exchange -> {
           String path = exchange.getRequestURI().getPath();
           if (path.endsWith("/files")) {
-            var entry = Map.of("link", service.http.url() + "/link", "file_name", file.name(), "partition_key", file.key(), "file_size_bytes", file.bytes().length);
-            LoopbackService.sendJson(exchange, 200, Map.of("download_links", List.of(entry), "total_files", 1, "total_pages", 1));
+            var entry =
+                Map.of(
+                    "link",
+                    service.http.url() + "/link",
+                    "file_name",
+                    file.name(),
+                    "partition_key",
+                    file.key(),
+                    "file_size_bytes",
+                    file.bytes().length);
+            LoopbackService.sendJson(
+                exchange,
+                200,
+                Map.of("download_links", List.of(entry), "total_files", 1, "total_pages", 1));
           } else if (path.endsWith("/link")) {
             redirects.incrementAndGet();
-            exchange.getResponseHeaders().set("Location", service.http.linkTo(file, Instant.now().plusSeconds(600)));
-            refuse(exchange, service.http.key().equals(exchange.getRequestHeaders().getFirst("X-API-Key")) ? 302 : 401);
+            exchange
+                .getResponseHeaders()
+                .set("Location", service.http.linkTo(file, Instant.now().plusSeconds(600)));
+            refuse(
+                exchange,
+                service.http.key().equals(exchange.getRequestHeaders().getFirst("X-API-Key"))
+                    ? 302
+                    : 401);
           }
           return path.endsWith("/files") || path.endsWith("/link");
         };
@@ -120,7 +158,8 @@ class DeweyClientTest extends PullTest {
       proxy.start(InetAddress.getLoopbackAddress(), 0);
       Map<String, String> environment = new HashMap<>(service.environment());
       environment.put("http_proxy", "localhost:" + proxy.getPort());
-      Run.with(environment, "http://data.invalid/a.csv", "fetch", "--urls", "-", "--out", out).succeeds();
+      Run.with(environment, "http://data.invalid/a.csv", "fetch", "--urls", "-", "--out", out)
+          .succeeds();
       assertThat(pulled("*")).containsExactly("1|2");
       assertThat(proxy.takeRequest().getRequestLine()).startsWith("GET http://data.invalid/a.csv");
     }
@@ -128,19 +167,29 @@ class DeweyClientTest extends PullTest {
 
   @Test
   void httpsNeedsATrustedCertificate() throws Exception {
-    HeldCertificate certificate = new HeldCertificate.Builder().addSubjectAlternativeName("127.0.0.1").build();
+    HeldCertificate certificate =
+        new HeldCertificate.Builder().addSubjectAlternativeName("127.0.0.1").build();
     try (MockWebServer server = serverOfOneFile()) {
-      server.useHttps(new HandshakeCertificates.Builder().heldCertificate(certificate).build().sslSocketFactory());
+      server.useHttps(
+          new HandshakeCertificates.Builder()
+              .heldCertificate(certificate)
+              .build()
+              .sslSocketFactory());
       server.start(InetAddress.getLoopbackAddress(), 0);
       Path urls = write("urls.txt", "https://127.0.0.1:" + server.getPort() + "/a.csv");
       Run.winnow("fetch", "--urls", urls, "--out", out).exits(3, "cannot reach https://127.0.0.1");
-      Object[] trusting = {"-Djavax.net.ssl.trustStore=" + trustStoreOf(certificate), "-Djavax.net.ssl.trustStorePassword=test"};
-      Child.finish(Child.command(Map.of(), trusting, "fetch", "--urls", urls, "--out", out).start()).succeeds();
+      Object[] trusting = {
+        "-Djavax.net.ssl.trustStore=" + trustStoreOf(certificate),
+        "-Djavax.net.ssl.trustStorePassword=test"
+      };
+      Child.finish(Child.command(Map.of(), trusting, "fetch", "--urls", urls, "--out", out).start())
+          .succeeds();
       assertThat(pulled("*")).containsExactly("1|2");
     }
   }
 
-  private Path trustStoreOf(HeldCertificate certificate) throws IOException, GeneralSecurityException {
+  private Path trustStoreOf(HeldCertificate certificate)
+      throws IOException, GeneralSecurityException {
     KeyStore store = KeyStore.getInstance("PKCS12");
     store.load(null, null);
     store.setCertificateEntry("server", certificate.certificate());

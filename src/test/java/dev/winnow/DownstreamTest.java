@@ -18,10 +18,14 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
-/** Other programs, from the folder that the property {@code downstream.bin} names, read real outputs. */
+/**
+ * Other programs, from the folder that the property {@code downstream.bin} names, read real
+ * outputs.
+ */
 @Tag("downstream")
 class DownstreamTest extends PullTest {
-  private static final List<String> READERS = List.of("polars", "polars glob", "pyarrow", "pandas", "duckdb", "R");
+  private static final List<String> READERS =
+      List.of("polars", "polars glob", "pyarrow", "pandas", "duckdb", "R");
 
   private final Map<String, List<String>> expected = new LinkedHashMap<>();
 
@@ -34,10 +38,15 @@ class DownstreamTest extends PullTest {
 
   private List<JsonNode> read(String program, String script) throws Exception {
     List<String> command = new ArrayList<>();
-    command.add(Path.of(Objects.requireNonNull(System.getProperty("downstream.bin"), "downstream.bin"), program).toString());
+    command.add(
+        Path.of(
+                Objects.requireNonNull(System.getProperty("downstream.bin"), "downstream.bin"),
+                program)
+            .toString());
     command.add("src/test/resources/downstream/" + script);
     command.addAll(expected.keySet());
-    Process process = new ProcessBuilder(command).redirectError(temp.resolve("errors").toFile()).start();
+    Process process =
+        new ProcessBuilder(command).redirectError(temp.resolve("errors").toFile()).start();
     String printed = new String(process.getInputStream().readAllBytes(), UTF_8);
     assertThat(process.waitFor()).as(Files.readString(temp.resolve("errors"))).isZero();
     return new ObjectMapper().readerFor(JsonNode.class).<JsonNode>readValues(printed).readAll();
@@ -49,7 +58,10 @@ class DownstreamTest extends PullTest {
     for (String values : OutputTest.awkwardValues()) {
       // Each program has its own way to print these, and they are never stored in a folder's name.
       if (!values.matches(".*(TIMESTAMP|DOUBLE|1\\.50|\\[true).*")) {
-        pull("SELECT unnest(" + values + ") AS p, unnest(range(len(" + values + "))) AS id", "--partition-by", "p");
+        pull(
+            "SELECT unnest(" + values + ") AS p, unnest(range(len(" + values + "))) AS id",
+            "--partition-by",
+            "p");
       }
     }
     pull("SELECT i AS id, 'row ' || i AS p FROM range(300) t(i)");
@@ -59,8 +71,16 @@ class DownstreamTest extends PullTest {
     readings.addAll(read("Rscript", "read.R"));
     assertThat(readings).hasSize(expected.size() * READERS.size());
     for (JsonNode reading : readings) {
-      List<String> rows = reading.path("rows").valueStream().map(row -> row.path("id").asText() + "|" + row.path("p").asText("∅")).sorted().toList();
-      assertThat(rows).as(reading.path("reader").asText()).isEqualTo(expected.get(reading.path("folder").asText()));
+      List<String> rows =
+          reading
+              .path("rows")
+              .valueStream()
+              .map(row -> row.path("id").asText() + "|" + row.path("p").asText("∅"))
+              .sorted()
+              .toList();
+      assertThat(rows)
+          .as(reading.path("reader").asText())
+          .isEqualTo(expected.get(reading.path("folder").asText()));
     }
   }
 }

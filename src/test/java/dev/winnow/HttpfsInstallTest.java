@@ -16,7 +16,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 class HttpfsInstallTest extends PullTest {
   @ParameterizedTest
   @ValueSource(booleans = {true, false})
-  void aRepositoryThatRefusesOrNeverAnswersIsToldOfWithBothWaysOut(boolean answers) throws Exception {
+  void aRepositoryThatRefusesOrNeverAnswersIsToldOfWithBothWaysOut(boolean answers)
+      throws Exception {
     putDays(1, 1, 8);
     try (var repository = new MockWebServer()) {
       var dispatcher = new QueueDispatcher();
@@ -25,7 +26,18 @@ class HttpfsInstallTest extends PullTest {
       repository.start(InetAddress.getLoopbackAddress(), 0);
       Map<String, String> environment = new HashMap<>(service.environment());
       environment.put("HOME", temp.toString());
-      Run.with(environment, "", "fetch", "--dataset", service.http.url(), "--out", out, "--reader", "httpfs", "--httpfs-repository", "http://127.0.0.1:" + repository.getPort())
+      Run.with(
+              environment,
+              "",
+              "fetch",
+              "--dataset",
+              service.http.url(),
+              "--out",
+              out,
+              "--reader",
+              "httpfs",
+              "--httpfs-repository",
+              "http://127.0.0.1:" + repository.getPort())
           .exits(2, "--reader ranges", "--httpfs-extension FILE");
       assertThat(repository.getRequestCount()).isPositive();
       assertThat(service.filesRequested).isEmpty();

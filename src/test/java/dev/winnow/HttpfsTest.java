@@ -18,7 +18,11 @@ import org.junit.jupiter.api.Test;
 @Tag("httpfs")
 class HttpfsTest {
   private static List<String> httpfs() {
-    return List.of("--reader", "httpfs", "--httpfs-extension", Objects.requireNonNull(System.getProperty("httpfs.extension"), "httpfs.extension"));
+    return List.of(
+        "--reader",
+        "httpfs",
+        "--httpfs-extension",
+        Objects.requireNonNull(System.getProperty("httpfs.extension"), "httpfs.extension"));
   }
 
   @Nested
@@ -56,18 +60,35 @@ class HttpfsTest {
       putDays(1, 4, 30_000);
       var byDuckDb = new AtomicInteger();
       service.onFile = exchange -> isDuckDb(exchange) && byDuckDb.incrementAndGet() < 0;
-      fetch(httpfs(), "--select", "id, city", "--where", TENNESSEE, "--partition-by", "city").succeeds();
+      fetch(httpfs(), "--select", "id, city", "--where", TENNESSEE, "--partition-by", "city")
+          .succeeds();
       assertPulled("id, city", TENNESSEE);
       assertThat(byDuckDb).hasValueGreaterThan(4);
       assertThat(service.bytesServed.get()).isLessThan(service.bytesStored() / 4);
-      assertThat(fetch("--select", "id, city", "--where", TENNESSEE, "--partition-by", "city", "--json").succeeds().number("files_read")).isZero();
+      assertThat(
+              fetch(
+                      "--select",
+                      "id, city",
+                      "--where",
+                      TENNESSEE,
+                      "--partition-by",
+                      "city",
+                      "--json")
+                  .succeeds()
+                  .number("files_read"))
+          .isZero();
     }
 
     @Test
     void aBatchWhoseLinksExpiredIsRepeatedWithFreshOnes() {
       putDays(1, 4, 9_000);
       var expired = new AtomicInteger();
-      service.onFile = exchange -> service.listings() == 1 && (isDuckDb(exchange) || expired.get() > 0) && expired.incrementAndGet() > 0 && refuse(exchange, 403);
+      service.onFile =
+          exchange ->
+              service.listings() == 1
+                  && (isDuckDb(exchange) || expired.get() > 0)
+                  && expired.incrementAndGet() > 0
+                  && refuse(exchange, 403);
       Run run = fetch(httpfs(), "--verbose").exits(0, "fresh links");
       assertPulled("id, notes", "true");
       assertThat(run.err()).doesNotContain("SIG");
@@ -76,15 +97,21 @@ class HttpfsTest {
     @Test
     void aFileThatDuckDbCannotGetIsNamedWithoutItsLink() {
       Service.File broken = putDays(1, 3, 9_000).get(1);
-      service.onFile = exchange -> isDuckDb(exchange) && service.fileOf(exchange).equals(broken) && refuse(exchange, 404);
-      assertThat(fetch(httpfs(), "--retries", "1").exits(3, broken.toString()).err()).doesNotContain("SIG");
+      service.onFile =
+          exchange ->
+              isDuckDb(exchange)
+                  && service.fileOf(exchange).equals(broken)
+                  && refuse(exchange, 404);
+      assertThat(fetch(httpfs(), "--retries", "1").exits(3, broken.toString()).err())
+          .doesNotContain("SIG");
       assertPulled("id", "day <> '2024-01-02'");
     }
 
     @Test
     void aRefusedHeadHasNoEffect() {
       putDays(1, 2, 9_000);
-      service.onFile = exchange -> exchange.getRequestMethod().equals("HEAD") && refuse(exchange, 403);
+      service.onFile =
+          exchange -> exchange.getRequestMethod().equals("HEAD") && refuse(exchange, 403);
       fetch(httpfs()).succeeds();
       assertPulled("id", "true");
     }

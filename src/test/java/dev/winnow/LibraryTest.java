@@ -14,11 +14,17 @@ import org.junit.jupiter.api.Test;
 
 class LibraryTest extends PullTest {
   private FetchRequest.Builder request() {
-    return FetchRequest.builder().environment(Map.of()).dataset(service.http.url()).apiKey(service.http.key()).out(out);
+    return FetchRequest.builder()
+        .environment(Map.of())
+        .dataset(service.http.url())
+        .apiKey(service.http.key())
+        .out(out);
   }
 
   private static void assertFails(Category category, ThrowingCallable run) {
-    assertThatThrownBy(run).isInstanceOfSatisfying(WinnowException.class, e -> assertThat(e.category()).isEqualTo(category));
+    assertThatThrownBy(run)
+        .isInstanceOfSatisfying(
+            WinnowException.class, e -> assertThat(e.category()).isEqualTo(category));
   }
 
   @Test
@@ -32,7 +38,8 @@ class LibraryTest extends PullTest {
             reports.add(progress);
           }
         };
-    FetchRequest request = request().from("2024-01-02").where(TENNESSEE).partitionBy(List.of("city")).build();
+    FetchRequest request =
+        request().from("2024-01-02").where(TENNESSEE).partitionBy(List.of("city")).build();
     FetchResult result = new Fetch(request, listener).run();
     assertThat(result.complete()).isTrue();
     assertThat(result.rows()).isEqualTo(4).isEqualTo(reports.get(reports.size() - 1).rows());

@@ -18,7 +18,11 @@ import org.junit.jupiter.params.provider.ValueSource;
 class ListsTest extends PullTest {
   @BeforeEach
   void putPlaces() {
-    service.putParquet(null, "a", "FROM (VALUES (1, '01001', 'Smith, Jones'), (2, '37201', 'Zed'), (3, '37202', 'zip'), (4, NULL, '')) t(id, zip, name)");
+    service.putParquet(
+        null,
+        "a",
+        "FROM (VALUES (1, '01001', 'Smith, Jones'), (2, '37201', 'Zed'), (3, '37202', 'zip'), (4,"
+            + " NULL, '')) t(id, zip, name)");
   }
 
   @ParameterizedTest
@@ -41,7 +45,8 @@ class ListsTest extends PullTest {
 
   @Test
   void saysWhichValuesDidNotMatch() {
-    Run run = fetch("--select", "id", "--in", "zip=" + write("list.txt", "1001\n37201\n")).succeeds();
+    Run run =
+        fetch("--select", "id", "--in", "zip=" + write("list.txt", "1001\n37201\n")).succeeds();
     assertThat(run.out()).contains("1 of 2 values matched", "Not matched: 1001", "leading zeros");
   }
 
@@ -64,7 +69,12 @@ class ListsTest extends PullTest {
   @Test
   void allListsMustHoldAndANullIsInNone() {
     Path ids = write("ids.txt", "1\n002\n2.6\n4.0\nx\n");
-    fetch("--in", "id=" + ids, "--not-in", "zip=" + write("zips.parquet", Oracle.parquet("FROM (VALUES ('01001'), (NULL))"))).succeeds();
+    fetch(
+            "--in",
+            "id=" + ids,
+            "--not-in",
+            "zip=" + write("zips.parquet", Oracle.parquet("FROM (VALUES ('01001'), (NULL))")))
+        .succeeds();
     assertThat(pulled("id")).containsExactly("2", "4");
   }
 
@@ -86,11 +96,18 @@ class ListsTest extends PullTest {
 
   @Test
   void aMillionIdsPruneLikeAnyFilter() {
-    var file = new PagedFile().optional("id", Type.INT64, 0, row -> (long) row).optional("pad", Type.BYTE_ARRAY, 0, RandomFiles::padding);
+    var file =
+        new PagedFile()
+            .optional("id", Type.INT64, 0, row -> (long) row)
+            .optional("pad", Type.BYTE_ARRAY, 0, RandomFiles::padding);
     file.offsetIndex = true;
     service.put(null, "a.snappy.parquet", file.write(40_000));
-    Oracle.run("COPY (SELECT i + 39990 FROM range(1000000) t(i)) TO '" + temp.resolve("ids.txt") + "' (HEADER false)");
-    assertThat(fetch("--in", "id=" + temp.resolve("ids.txt")).succeeds().out()).contains("10 of 1,000,000 values matched");
+    Oracle.run(
+        "COPY (SELECT i + 39990 FROM range(1000000) t(i)) TO '"
+            + temp.resolve("ids.txt")
+            + "' (HEADER false)");
+    assertThat(fetch("--in", "id=" + temp.resolve("ids.txt")).succeeds().out())
+        .contains("10 of 1,000,000 values matched");
     assertPulled("*", "id >= 39990");
     assertThat(service.bytesServed.get()).isLessThan(service.bytesStored() / 5);
   }
@@ -98,8 +115,10 @@ class ListsTest extends PullTest {
   @Test
   void aSideTableServesASubqueryAndIsPartOfTheRequest() {
     String near = "EXISTS (SELECT * FROM points p WHERE abs(p.x - id) < 0.5)";
-    fetch("--table", "points=" + write("points.csv", "x,label\n1.2,a\n3.9,b\n"), "--where", near).succeeds();
+    fetch("--table", "points=" + write("points.csv", "x,label\n1.2,a\n3.9,b\n"), "--where", near)
+        .succeeds();
     assertThat(pulled("id")).containsExactly("1", "4");
-    fetch("--table", "points=" + write("points.csv", "x,label\n1.2,a\n"), "--where", near).exits(5, "--table");
+    fetch("--table", "points=" + write("points.csv", "x,label\n1.2,a\n"), "--where", near)
+        .exits(5, "--table");
   }
 }

@@ -220,6 +220,16 @@ class OutputTest extends PullTest {
   }
 
   @Test
+  void anAbandonedOverwriteOfOtherDatesLeavesNoRowsBehind() {
+    var last = putDays(1, 3, 8).get(2);
+    fetch().succeeds();
+    service.onFile = exchange -> service.fileOf(exchange).equals(last) && refuse(exchange, 500);
+    fetch("--overwrite", "--retries", "0").exits(3);
+    fetch("--overwrite", "--to", "2024-01-01").succeeds();
+    assertPulled("id", "day = '2024-01-01'");
+  }
+
+  @Test
   void aFileThatWinnowDidNotWriteIsNeverTouched() throws IOException {
     putDays(1, 1, 8);
     Path mine = write("out/thesis.parquet", "mine");

@@ -37,7 +37,10 @@ class ShardTest extends PullTest {
   void shardsShareOutTheFilesAndResumeByThemselves() {
     Service.File failing = putDays(1, 20, 8).get(7);
     service.onFile = exchange -> service.fileOf(exchange).equals(failing) && refuse(exchange, 500);
-    List<Integer> exits = IntStream.range(0, 2).mapToObj(i -> fetch("--shard", i + "/2", "--retries", "0").exit()).toList();
+    List<Integer> exits =
+        IntStream.range(0, 2)
+            .mapToObj(i -> fetch("--shard", i + "/2", "--retries", "0").exit())
+            .toList();
     assertThat(exits).containsExactlyInAnyOrder(0, 3);
     service.onFile = exchange -> false;
     Run resumed = fetch("--shard", exits.indexOf(3) + "/2", "--json").succeeds();
@@ -55,7 +58,8 @@ class ShardTest extends PullTest {
     assertThat(read).isBetween(1L, 15L);
     fetch("--shard", "0/4").succeeds();
     fetch("--shard", "1/2", "--where", TENNESSEE).exits(5, "--where");
-    IntStream.rangeClosed(10, 14).forEach(day -> service.putParquet("2024-01-" + day, "data", visits("2024-01-" + day, 3)));
+    IntStream.rangeClosed(10, 14)
+        .forEach(day -> service.putParquet("2024-01-" + day, "data", visits("2024-01-" + day, 3)));
     fetch().succeeds();
     assertPulled("id", "true");
     verify().succeeds();

@@ -20,7 +20,9 @@ import org.junit.jupiter.api.Test;
 /** {@code --urls}, {@code --files} and {@code download}. */
 class SourcesTest extends PullTest {
   private String linksTo(List<Service.File> files) {
-    return files.stream().map(file -> service.http.linkTo(file, Instant.now().plusSeconds(600))).collect(Collectors.joining("\r\n"));
+    return files.stream()
+        .map(file -> service.http.linkTo(file, Instant.now().plusSeconds(600)))
+        .collect(Collectors.joining("\r\n"));
   }
 
   private Run fetchUrls(String list) {
@@ -30,7 +32,12 @@ class SourcesTest extends PullTest {
   @Test
   void urlsAreKnownByWhatIsLeftOfThemWithoutASignature() throws IOException {
     List<Service.File> files = putDays(1, 3, 2_000);
-    assertThat(fetchUrls("\uFEFFlink\n# mine\n\n" + linksTo(files) + "\n" + linksTo(files.subList(0, 1))).succeeds().number("files_read")).isEqualTo(3);
+    assertThat(
+            fetchUrls(
+                    "\uFEFFlink\n# mine\n\n" + linksTo(files) + "\n" + linksTo(files.subList(0, 1)))
+                .succeeds()
+                .number("files_read"))
+        .isEqualTo(3);
     assertThat(fetchUrls(linksTo(files)).succeeds().number("files_read")).isZero();
     service.putParquet("2024-01-02", "data", visits("2024-01-02", 5));
     assertThat(fetchUrls(linksTo(files)).succeeds().number("files_read")).isEqualTo(1);
@@ -43,7 +50,9 @@ class SourcesTest extends PullTest {
     List<Service.File> files = putDays(1, 2, 8);
     fetchUrls(linksTo(files.subList(0, 1))).succeeds();
     fetchUrls(linksTo(files.subList(1, 2))).exits(5, "none of its URLs");
-    assertThat(fetchUrls(service.http.linkTo(files.get(0), Instant.EPOCH)).exits(3, "expired").err()).doesNotContain("SIG");
+    assertThat(
+            fetchUrls(service.http.linkTo(files.get(0), Instant.EPOCH)).exits(3, "expired").err())
+        .doesNotContain("SIG");
     fetchUrls("ftp://example.org/a.csv?secret=1").exits(2, "not an http or https URL");
     assertPulled("id", "day = '2024-01-01'");
   }
@@ -76,7 +85,8 @@ class SourcesTest extends PullTest {
     Files.delete(withdrawn);
     Run.winnow("fetch", "--files", temp + "/in/**/*", "--out", out).succeeds();
     assertThat(pulled("n")).containsExactly("1", "2");
-    Run.winnow("fetch", "--files", temp + "/none/*.csv", "--out", temp.resolve("other")).exits(2, "no file matches");
+    Run.winnow("fetch", "--files", temp + "/none/*.csv", "--out", temp.resolve("other"))
+        .exits(2, "no file matches");
   }
 
   private Run download(Object... flags) {
@@ -92,11 +102,26 @@ class SourcesTest extends PullTest {
     service.put("2024-01-02", "large (1).bin", large);
     service.putText("2024-01-02", "empty.csv", "");
     service.onFile = exchange -> service.filesRequested.size() % 3 == 0 && Service.cut(exchange);
-    Run.with(Map.of(), "", "download", "--dataset", service.http.url(), "--api-key", service.http.key(), "--partition-key-after", "2024-01-02", "--out", out).succeeds();
+    Run.with(
+            Map.of(),
+            "",
+            "download",
+            "--dataset",
+            service.http.url(),
+            "--api-key",
+            service.http.key(),
+            "--partition-key-after",
+            "2024-01-02",
+            "--out",
+            out)
+        .succeeds();
     assertThat(outputFiles()).hasSize(4);
     assertThat(out.resolve("2024-01-02/large (1).bin")).hasBinaryContent(large);
-    assertThat(out.resolve("2024-01-03/data.snappy.parquet")).hasBinaryContent(files.get(2).bytes());
-    assertThat(service.filesRequested).filteredOn(name -> name.contains("large")).hasSizeGreaterThan(4);
+    assertThat(out.resolve("2024-01-03/data.snappy.parquet"))
+        .hasBinaryContent(files.get(2).bytes());
+    assertThat(service.filesRequested)
+        .filteredOn(name -> name.contains("large"))
+        .hasSizeGreaterThan(4);
   }
 
   @Test

@@ -343,6 +343,19 @@ class TransferTest extends PullTest {
   }
 
   @Test
+  void connectionsThatAreDroppedWithoutAReplyAreRetried() {
+    putDays(1, 1, 8);
+    service.onFile =
+        exchange -> {
+          if (requests.incrementAndGet() <= 4) {
+            throw new IOException("dropped on purpose");
+          }
+          return false;
+        };
+    fetchAll();
+  }
+
+  @Test
   void anAddressThatNeverAnsweredIsNotWaitedFor() {
     service.close();
     fetch().exits(3, "cannot reach http://127.0.0.1");

@@ -1,10 +1,10 @@
 package dev.winnow.cli;
 
-import dev.winnow.support.CsvText;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.winnow.FetchRequest;
 import dev.winnow.pull.Look;
 import dev.winnow.source.SourceFile;
+import dev.winnow.support.CsvText;
 import dev.winnow.support.Words;
 import java.util.ArrayList;
 import java.util.List;
@@ -46,8 +46,12 @@ final class FilesCommand extends Subcommand {
     List<Row> rows =
         inSession(request, session -> new Look(session).files().stream().map(this::rowOf).toList());
     if (format == RowPrinter.Format.CSV && !json) {
-      terminal.printData(CsvText.line(withLink("link", "partition_key", "file_name", "file_size_bytes", "modified_at")));
-      rows.forEach(row -> terminal.printData(CsvText.line(cellsOf(row, String.valueOf(row.fileSizeBytes())))));
+      terminal.printData(
+          CsvText.line(
+              withLink("link", "partition_key", "file_name", "file_size_bytes", "modified_at")));
+      rows.forEach(
+          row ->
+              terminal.printData(CsvText.line(cellsOf(row, String.valueOf(row.fileSizeBytes())))));
     } else {
       printResult(rows, () -> tableOf(rows));
     }

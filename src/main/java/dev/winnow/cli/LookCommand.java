@@ -13,7 +13,7 @@ import picocli.CommandLine.Parameters;
 /** A command that looks either at a source or at local data. */
 abstract class LookCommand extends Subcommand {
   static final String PATH_HELP =
-      "A pulled folder, or a Parquet or CSV file, folder or quoted glob.";
+      "A pulled folder; a Parquet or CSV file, folder or quoted glob; or FILE.duckdb:TABLE.";
   static final String INCOMPLETE_HELP = "Read a pull that is not finished.";
 
   @Parameters(

@@ -39,15 +39,11 @@ final class Reporter implements FetchListener {
     if (level == Level.QUIET || ended || progress.filesDue() == 0) {
       return;
     }
-    
+
     if (terminal.errIsTerminal) {
       int filled = (int) (progress.share() * BAR_CELLS);
       String line =
-          "["
-              + "#".repeat(filled)
-              + "-".repeat(BAR_CELLS - filled)
-              + "] "
-              + figures(progress);
+          "[" + "#".repeat(filled) + "-".repeat(BAR_CELLS - filled) + "] " + figures(progress);
       terminal.err.print("\r" + (line + " ".repeat(WIDTH)).substring(0, WIDTH));
       barIsShown = true;
     } else if (progress.seconds() >= nextLogSeconds) {
@@ -65,9 +61,7 @@ final class Reporter implements FetchListener {
             Words.bytes(progress.bytesTransferred()),
             Words.bytes((long) ((double) progress.bytesTransferred() / progress.seconds())),
             progress.rows() > 0 ? "  " + Words.count(progress.rows(), "row") : "",
-            left > 0 && Double.isFinite(left)
-                ? "  " + Words.seconds(left) + " left"
-                : "");
+            left > 0 && Double.isFinite(left) ? "  " + Words.seconds(left) + " left" : "");
   }
 
   @Override

@@ -1,22 +1,17 @@
 package dev.winnow.cli;
 
-import dev.winnow.pull.Session;
+import dev.winnow.engine.Engine;
 import dev.winnow.engine.Exports;
+import dev.winnow.engine.Relation;
+import dev.winnow.engine.Results;
+import dev.winnow.model.Schema;
+import dev.winnow.pull.Session;
 import dev.winnow.support.Disk;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Objects;
-import dev.winnow.engine.Engine;
-import dev.winnow.engine.Relation;
-import dev.winnow.engine.Results;
-import dev.winnow.model.Schema;
-import dev.winnow.support.CsvText;
-import dev.winnow.support.SafeText;
-import java.util.List;
-import java.util.StringJoiner;
-import org.jspecify.annotations.Nullable;
 
 /** Prints a relation's rows as a table, CSV or JSON. */
 final class RowPrinter {
@@ -33,7 +28,6 @@ final class RowPrinter {
 
   private final Terminal terminal;
   private final Format format;
-
 
   RowPrinter(Terminal terminal, Format format) {
     this.terminal = terminal;
@@ -74,7 +68,9 @@ final class RowPrinter {
     }
     try (BufferedReader lines = Files.newBufferedReader(file)) {
       String line = lines.readLine();
-      for (String before = format == Format.JSON ? "[" : ""; line != null || before.equals("["); before = "") {
+      for (String before = format == Format.JSON ? "[" : "";
+          line != null || before.equals("[");
+          before = "") {
         String next = line == null ? null : lines.readLine();
         String after = format == Format.CSV ? "" : next == null ? "]" : ",";
         terminal.printData(before + Objects.requireNonNullElse(line, "") + after);

@@ -1,19 +1,16 @@
 package dev.winnow.cli;
 
-import java.io.BufferedOutputStream;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import dev.winnow.support.SafeText;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.winnow.support.Failures;
-import java.io.BufferedWriter;
+import dev.winnow.support.SafeText;
+import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.io.OutputStreamWriter;
 import java.io.PrintStream;
-import java.io.Writer;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Map;
 
 /** A command's surroundings: its streams, its environment and Ctrl-C. */

@@ -184,9 +184,7 @@ public final class LoopbackService implements AutoCloseable {
   private static void sendFile(HttpExchange exchange, Item item) throws IOException {
     byte[] bytes = item.bytes();
     Matcher range = RANGE.matcher(String.valueOf(exchange.getRequestHeaders().getFirst("Range")));
-    exchange
-        .getResponseHeaders()
-        .set("ETag", etagOf(item));
+    exchange.getResponseHeaders().set("ETag", etagOf(item));
     if (!range.matches()) {
       send(exchange, 200, bytes, 0, bytes.length);
       return;

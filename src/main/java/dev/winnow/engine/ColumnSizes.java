@@ -13,7 +13,9 @@ public final class ColumnSizes {
   /** As Parquet files store them, from their footers; otherwise the length of the values' text. */
   public static List<Long> of(Engine engine, Relation relation, List<Path> files) {
     List<String> names = relation.schema().names();
-    if (!relation.isTyped() || files.isEmpty()) {
+    if (!relation.isTyped()
+        || files.isEmpty()
+        || DatabaseTable.parse(files.get(0).toString()).isPresent()) {
       String lengths =
           Sql.join(
               names,

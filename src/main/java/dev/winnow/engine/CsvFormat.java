@@ -58,7 +58,8 @@ public record CsvFormat(String separator, String escape, int skip, Schema column
     CsvFormat widest = tryAsk(engine, file, "quote = '', null_padding = true").orElse(strict);
     String separated = QUOTED + "ignore_errors = true, delim = " + Sql.text(widest.separator);
     for (int skip = 0; widest.columns.size() > 1 && skip <= MAX_TITLE_ROWS; skip++) {
-      Optional<CsvFormat> found = tryAsk(engine, file, separated + ", skip = " + skip).filter(CsvFormat::hasHeader);
+      Optional<CsvFormat> found =
+          tryAsk(engine, file, separated + ", skip = " + skip).filter(CsvFormat::hasHeader);
       if (found.isPresent() && (skip == 0 || found.get().isBelowATitle())) {
         return found.get();
       }
@@ -67,8 +68,11 @@ public record CsvFormat(String separator, String escape, int skip, Schema column
       return strict;
     }
     // With a quote out of place, only the reading without quotes finds the header.
-    boolean unquoted = widest.hasHeader() && widest.skip == 0 && !widest.columns.toString().contains("\"");
-    return unquoted ? widest : new CsvFormat(widest.separator, strict.escape, strict.skip, strict.columns);
+    boolean unquoted =
+        widest.hasHeader() && widest.skip == 0 && !widest.columns.toString().contains("\"");
+    return unquoted
+        ? widest
+        : new CsvFormat(widest.separator, strict.escape, strict.skip, strict.columns);
   }
 
   /** A header names at least two columns; a title names one at most. */

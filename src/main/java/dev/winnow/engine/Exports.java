@@ -2,7 +2,6 @@ package dev.winnow.engine;
 
 import dev.winnow.model.Column;
 import dev.winnow.model.Schema;
-import dev.winnow.support.Disk;
 import java.nio.file.Path;
 import java.util.List;
 
@@ -40,39 +39,6 @@ public final class Exports {
                 column ->
                     column.withType(written.get(rows.schema().indexOf(column.name())).type()));
     return new Sieve.Staged(file, count, stored, stored);
-  }
-
-  /** Whether a DuckDB database file has a table or view of this name. */
-  public static boolean hasTable(Engine engine, Path database, String table) {
-    String alias = attach(engine, database, "(READ_ONLY)");
-    try {
-      String tables =
-          "SELECT table_name FROM information_schema.tables WHERE table_catalog = '%s' AND"
-              + " table_schema = 'main'";
-      return engine.column(tables.formatted(alias)).stream()
-          .map(Column::fold)
-          .anyMatch(Column.fold(table)::equals);
-    } finally {
-      engine.run("DETACH " + alias);
-    }
-  }
-
-  /** Creates or replaces one table of a DuckDB database file, in one transaction. */
-  public static long table(Engine engine, Relation rows, Path database, String table) {
-    String alias = attach(engine, database, "(STORAGE_VERSION 'v1.2.0')");
-    try {
-      return engine.run(
-          "CREATE OR REPLACE TABLE %s.main.%s AS SELECT * FROM %s"
-              .formatted(alias, Sql.name(table), rows.sql()));
-    } finally {
-      engine.run("DETACH " + alias);
-    }
-  }
-
-  private static String attach(Engine engine, Path database, String options) {
-    String alias = "export_" + Disk.uniqueName();
-    engine.run("ATTACH %s AS %s %s".formatted(Sql.text(database), alias, options));
-    return alias;
   }
 
   private static String storable(Relation rows) {

@@ -1,13 +1,10 @@
 package dev.winnow.engine;
 
-import java.nio.file.Path;
 import dev.winnow.model.Column;
 import dev.winnow.model.Dates;
-import dev.winnow.model.Schema;
-import java.util.ArrayList;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Runs the user's own queries, and spells their rows as text. */
@@ -49,12 +46,16 @@ public final class Results {
 
   /** A few rows, as DuckDB prints their values. */
   public static List<List<@Nullable String>> cellsOf(Engine engine, Relation rows) {
-    return engine.rows("SELECT " + Sql.join(rows.schema().columns(), Results::text) + " FROM " + rows.sql());
+    return engine.rows(
+        "SELECT " + Sql.join(rows.schema().columns(), Results::text) + " FROM " + rows.sql());
   }
 
   /** Writes each row as a JSON object on a line of its own. Numbers keep all their digits. */
   public static void writeJsonLines(Engine engine, Relation rows, Path file) {
-    String members = Sql.join(rows.schema().columns(), c -> "concat(to_json(" + Sql.text(c.name()) + "), ':', " + json(c) + ")");
+    String members =
+        Sql.join(
+            rows.schema().columns(),
+            c -> "concat(to_json(" + Sql.text(c.name()) + "), ':', " + json(c) + ")");
     engine.run(
         "COPY (SELECT '{' || concat_ws(',', %s) || '}' FROM %s) TO %s (FORMAT csv, HEADER false, QUOTE '', ESCAPE '', USE_TMP_FILE false)"
             .formatted(members, rows.sql(), Sql.text(file)));

@@ -21,6 +21,7 @@ final class Concurrency {
   private boolean wasCrowded;
   private int served;
   private int refused;
+  private int staleOutcomes;
   private int calmRounds;
   private int step = 1;
   private int limitBeforeStep;
@@ -54,6 +55,11 @@ final class Concurrency {
   }
 
   private void endRoundIfFull(long nowNanos) {
+    if (staleOutcomes > 0) {
+      staleOutcomes--;
+      served = 0;
+      refused = 0;
+    }
     if (served + refused < ROUND) {
       return;
     }
@@ -64,7 +70,8 @@ final class Concurrency {
       bestBytesPerNano = 0;
     } else if (refused > ROUND * CROWDED_SHARE) {
       wasCrowded = true;
-      calmDown(limitBeforeStep > 0 ? limitBeforeStep : Math.min(limit - 1, limit * served / ROUND));
+      calmDown(
+          limitBeforeStep > 0 ? limitBeforeStep : Math.max(limit * 2 / 3, limit * served / ROUND));
     } else if (wasCrowded) {
       feelTheWay();
     } else if (bytesPerNano > bestBytesPerNano * 1.1) {
@@ -90,6 +97,8 @@ final class Concurrency {
   }
 
   private void calmDown(int newLimit) {
+    // The requests in flight were sent under the old limit, and say nothing of the new one.
+    staleOutcomes = limit;
     setLimit(newLimit);
     calmRounds = 0;
     limitBeforeStep = 0;

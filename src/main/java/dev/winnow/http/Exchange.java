@@ -49,6 +49,7 @@ final class Exchange implements AutoCloseable {
   private final Map<Boolean, OkHttpClient> clients = new ConcurrentHashMap<>();
   private final Map<Origin, String> keys = new ConcurrentHashMap<>();
   private final Set<Origin> answered = ConcurrentHashMap.newKeySet();
+  private final Set<Origin> connected = ConcurrentHashMap.newKeySet();
   private final Set<Call> calls = ConcurrentHashMap.newKeySet();
   private final ScheduledThreadPoolExecutor watchdog =
       new ScheduledThreadPoolExecutor(1, Tasks.DAEMONS);
@@ -62,6 +63,10 @@ final class Exchange implements AutoCloseable {
 
   void authorize(Origin origin, String key) {
     keys.put(origin, key);
+  }
+
+  boolean hasConnected(Origin origin) {
+    return connected.contains(origin);
   }
 
   boolean hasAnswered(Origin origin) {
@@ -175,6 +180,7 @@ final class Exchange implements AutoCloseable {
 
   /** Runs on an open connection, so a slow handshake is not mistaken for a stall. */
   private Response awaitReply(Interceptor.Chain chain) throws IOException {
+    connected.add(Origin.of(chain.request().url()));
     Duration patience = patienceOf(chain);
     var alarm = watchdog.schedule(chain.call()::cancel, patience.toMillis(), TimeUnit.MILLISECONDS);
     try {

@@ -25,7 +25,7 @@ public final class Http implements AutoCloseable {
   /** A page of a thousand links is under one megabyte. */
   public static final long MAX_REPLY_BYTES = 32_000_000;
 
-  private static final Duration API_PATIENCE = Duration.ofMinutes(2);
+  private static final Headers ACCEPT_JSON = Headers.of("Accept", "application/json");
 
   /**
    * What one small request tells of a file.
@@ -71,11 +71,18 @@ public final class Http implements AutoCloseable {
    */
   public JsonNode json(String url) throws IOException {
     HttpUrl address = HttpUrl.get(url);
-    Headers headers = Headers.of("Accept", "application/json");
+
     JsonNode json =
-        retry(address, () -> exchange.get(address, headers, API_PATIENCE, Http::readJson));
+        retry(
+            address,
+            () -> exchange.get(address, ACCEPT_JSON, patienceWith(address), Http::readJson));
     worked.add(Origin.of(address));
     return json;
+  }
+
+  /** The same, from one try, for what a command can do without. */
+  public JsonNode jsonOnce(String url) throws IOException {
+    return exchange.get(HttpUrl.get(url), ACCEPT_JSON, Duration.ofSeconds(10), Http::readJson);
   }
 
   private static JsonNode readJson(Response reply) throws IOException {
@@ -102,7 +109,9 @@ public final class Http implements AutoCloseable {
     Headers headers = Headers.of("Range", "bytes=0-0", "Accept-Encoding", "identity");
     try {
       RangeReply reply =
-          retry(address, () -> exchange.get(address, headers, API_PATIENCE, Http::readGlance));
+          retry(
+              address,
+              () -> exchange.get(address, headers, patienceWith(address), Http::readGlance));
       return new Glance(reply.fileSize(), reply.version());
     } catch (Refusal refusal) {
       if (refusal.status() == 416) {
@@ -117,6 +126,13 @@ public final class Http implements AutoCloseable {
     // Reading the one byte leaves the connection fit for the next request.
     reply.body().source().request(content.span() == null ? 0 : 2);
     return content;
+  }
+
+  /** A listing may take long to make, but an address that has never answered is not waited for. */
+  private Duration patienceWith(HttpUrl address) {
+    return exchange.hasAnswered(Origin.of(address))
+        ? Duration.ofMinutes(2)
+        : Duration.ofSeconds(10);
   }
 
   private interface Attempt<T> {

@@ -58,7 +58,7 @@ public final class Refusal extends IOException {
   }
 
   /** Whether the same request may well succeed later. */
-  boolean isPassing() {
+  public boolean isPassing() {
     return status == 408 || status == 429 || status >= 500;
   }
 }

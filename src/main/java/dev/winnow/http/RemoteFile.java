@@ -62,7 +62,8 @@ final class RemoteFile implements ByteSource {
 
   HttpUrl targetOf(String linkUrl) {
     Target known = target;
-    HttpUrl url = known != null && known.link().equals(linkUrl) ? known.url() : HttpUrl.parse(linkUrl);
+    HttpUrl url =
+        known != null && known.link().equals(linkUrl) ? known.url() : HttpUrl.parse(linkUrl);
     if (url == null) {
       throw new FileFailure(Kind.UNREACHABLE, "its link is not a URL");
     }

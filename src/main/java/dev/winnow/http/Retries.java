@@ -95,8 +95,8 @@ final class Retries {
 
   private void requireAnAnswer(HttpUrl url, IOException failure, int failures) {
     Origin origin = Origin.of(url);
-    boolean unconnected = !(failure instanceof Exchange.Stall) && !exchange.hasAnswered(origin);
-    if (unconnected && failures >= TRIES_AT_A_SILENT_ADDRESS) {
+    boolean silent = failure instanceof Exchange.Stall || !exchange.hasConnected(origin);
+    if (silent && !exchange.hasAnswered(origin) && failures >= TRIES_AT_A_SILENT_ADDRESS) {
       throw Failures.incomplete(
           "cannot reach %s: %s. Check the address, the network and HTTPS_PROXY."
               .formatted(origin, failure.getMessage()));

@@ -92,7 +92,10 @@ final class ChunkPlan {
     List<Page> wanted = new ArrayList<>();
     int next = wantedRows.nextSetBit(0);
     for (Page page : pages) {
-      next = next >= 0 && next < page.rows().start() ? wantedRows.nextSetBit((int) page.rows().start()) : next;
+      next =
+          next >= 0 && next < page.rows().start()
+              ? wantedRows.nextSetBit((int) page.rows().start())
+              : next;
       if (next >= 0 && next < page.rows().end()) {
         wanted.add(page);
       }

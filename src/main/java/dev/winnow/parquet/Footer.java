@@ -1,11 +1,5 @@
 package dev.winnow.parquet;
 
-import org.apache.parquet.format.SizeStatistics;
-import org.apache.parquet.format.LogicalType;
-import org.apache.parquet.format.PageHeader;
-import org.apache.parquet.format.DataPageHeader;
-import org.apache.parquet.format.OffsetIndex;
-import org.apache.parquet.format.PageLocation;
 import static dev.winnow.parquet.Thrift.require;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
@@ -19,11 +13,17 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnMetaData;
+import org.apache.parquet.format.DataPageHeader;
 import org.apache.parquet.format.FieldRepetitionType;
 import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.KeyValue;
+import org.apache.parquet.format.LogicalType;
+import org.apache.parquet.format.OffsetIndex;
+import org.apache.parquet.format.PageHeader;
+import org.apache.parquet.format.PageLocation;
 import org.apache.parquet.format.RowGroup;
 import org.apache.parquet.format.SchemaElement;
+import org.apache.parquet.format.SizeStatistics;
 
 /**
  * A Parquet file's metadata, checked so that every offset in it can be trusted to be in the file.
@@ -78,9 +78,16 @@ public final class Footer {
 
   /** Initializes Thrift's classes, which would otherwise hold up the first file. */
   public static void preload() {
-    var column = new ColumnMetaData().setStatistics(new org.apache.parquet.format.Statistics()).setSize_statistics(new SizeStatistics());
-    Thrift.read(new byte[1], new FileMetaData().setSchema(List.of(new SchemaElement().setLogicalType(new LogicalType()))));
-    Thrift.read(new byte[1], new RowGroup().setColumns(List.of(new ColumnChunk().setMeta_data(column))));
+    var column =
+        new ColumnMetaData()
+            .setStatistics(new org.apache.parquet.format.Statistics())
+            .setSize_statistics(new SizeStatistics());
+    Thrift.read(
+        new byte[1],
+        new FileMetaData()
+            .setSchema(List.of(new SchemaElement().setLogicalType(new LogicalType()))));
+    Thrift.read(
+        new byte[1], new RowGroup().setColumns(List.of(new ColumnChunk().setMeta_data(column))));
     Thrift.read(new byte[1], new PageHeader().setData_page_header(new DataPageHeader()));
     Thrift.read(new byte[1], new OffsetIndex().setPage_locations(List.of(new PageLocation())));
   }

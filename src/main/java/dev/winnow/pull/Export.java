@@ -1,5 +1,6 @@
 package dev.winnow.pull;
 
+import dev.winnow.engine.DatabaseTable;
 import dev.winnow.engine.Engine;
 import dev.winnow.engine.Exports;
 import dev.winnow.engine.Relation;
@@ -27,17 +28,12 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.ToLongFunction;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /**
  * Writes a query's result, in the form that the target's name asks for. It appears whole or not at
  * all.
  */
 public final class Export {
-  private static final Pattern DATABASE =
-      Pattern.compile("(?is)(.*?([^/\\\\]+)\\.(?:duckdb|ddb|db))(?::(.+))?");
-
   public record Written(long rows, long bytes) {}
 
   private final Session session;
@@ -54,9 +50,11 @@ public final class Export {
 
   /** {@code target} is a file, {@code FILE.duckdb:TABLE}, or a folder. */
   public Written write(Relation rows, String target) {
-    Matcher database = DATABASE.matcher(target);
+    Optional<DatabaseTable> table = DatabaseTable.parse(target);
     Path path =
-        Path.of(database.matches() ? database.group(1) : target).toAbsolutePath().normalize();
+        table
+            .map(DatabaseTable::file)
+            .orElseGet(() -> Path.of(target).toAbsolutePath().normalize());
     requireOutsidePulls(path);
     String name = String.valueOf(path.getFileName()).toLowerCase(Locale.ROOT);
     boolean isFolder =
@@ -66,8 +64,8 @@ public final class Export {
     } else if (!partitionBy.isEmpty()) {
       throw Failures.request(
           "--partition-by writes a folder of Parquet files. Give --out a folder's name.");
-    } else if (database.matches()) {
-      return toTable(rows, path, Objects.requireNonNullElse(database.group(3), database.group(2)));
+    } else if (table.isPresent()) {
+      return toTable(rows, table.get());
     } else if (name.endsWith(".parquet")) {
       return toFile(path, draft -> Exports.parquet(engine, rows, draft, output.rowGroupSize()));
     } else if (name.endsWith(".csv")) {
@@ -104,13 +102,13 @@ public final class Export {
     return new Written(rows, Disk.size(file));
   }
 
-  private Written toTable(Relation rows, Path database, String table) {
-    if (!Files.exists(database)) {
-      return toFile(database, draft -> Exports.table(engine, rows, draft, table));
+  private Written toTable(Relation rows, DatabaseTable table) {
+    if (!Files.exists(table.file())) {
+      return toFile(
+          table.file(), draft -> new DatabaseTable(draft, table.name()).write(engine, rows));
     }
-    requireFree(
-        "the table " + table + " in " + database, Exports.hasTable(engine, database, table));
-    return new Written(Exports.table(engine, rows, database, table), Disk.size(database));
+    requireFree("the table " + table.name() + " in " + table.file(), table.exists(engine));
+    return new Written(table.write(engine, rows), Disk.size(table.file()));
   }
 
   /** Through a store, so that partition values read back exactly, as those of a pull do. */
@@ -129,7 +127,8 @@ public final class Export {
     Store store =
         tenancy.overwrite(
             new Identity(
-                Map.of("source", "the result of a query, " + Disk.uniqueName()), String::equals));
+                Map.of("source", "the result of a query, " + Disk.uniqueName()), String::equals),
+            "");
     Sieve.Staged staged = Exports.stage(engine, rows, store.newStagedFile());
     store.stage(
         new Store.Reading(List.of(new FileId(null, "query", 0, "")), Dates.ALL, Typing.STORED, ""),

@@ -1,6 +1,7 @@
 package dev.winnow.pull;
 
 import dev.winnow.engine.CsvFormat;
+import dev.winnow.engine.DatabaseTable;
 import dev.winnow.engine.Engine;
 import dev.winnow.engine.Relation;
 import dev.winnow.engine.Relation.Part;
@@ -92,6 +93,15 @@ public final class LocalData {
   private Table read(
       String path, IfIncomplete ifIncomplete, Guessing guessing, Map<String, String> typed) {
     session.scratch();
+    DatabaseTable stored =
+        DatabaseTable.parse(path).filter(table -> Files.isRegularFile(table.file())).orElse(null);
+    if (stored != null) {
+      if (!typed.isEmpty()) {
+        throw Failures.request(
+            "--types does not apply to a database's table. Use CAST in the SQL.");
+      }
+      return new Table(stored.read(engine), List.of(stored.file()));
+    }
     var types = new Types(engine);
     var declared =
         new Schema(

@@ -52,10 +52,7 @@ public final class Look {
                     IntStream.range(0, file.columns().size())
                         .mapToObj(file.footer()::bytesOf)
                         .toList()))
-        .orElseGet(
-            () ->
-                columnsOf(
-                    new LocalData.Table(preview.rowsOf(first), List.of())));
+        .orElseGet(() -> columnsOf(new LocalData.Table(preview.rowsOf(first), List.of())));
   }
 
   public Columns columnsOf(LocalData.Table table) {
@@ -101,8 +98,12 @@ public final class Look {
 
   private Preview previewOf(Settings.Rows rows, int count) {
     session.catalog();
-    boolean filters = rows.where() != null || !rows.lists().isEmpty() || !session.settings().range().dates().isAll();
-    return new Preview(session, rows, List.of(), new Pipeline.Extent(count, filters ? Long.MAX_VALUE : count));
+    boolean filters =
+        rows.where() != null
+            || !rows.lists().isEmpty()
+            || !session.settings().range().dates().isAll();
+    return new Preview(
+        session, rows, List.of(), new Pipeline.Extent(count, filters ? Long.MAX_VALUE : count));
   }
 
   private List<SourceFile> firstFiles(Preview preview) {

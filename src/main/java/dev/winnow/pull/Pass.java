@@ -180,7 +180,8 @@ final class Pass {
     var schedule = new WaveSchedule();
     while (!Tasks.isDoneWithin(read, 100)) {
       long staged = store.stagedBytes();
-      if (output.shard() == null && schedule.isDue(staged, () -> store.totals().bytes(), tally.progress())) {
+      if (output.shard() == null
+          && schedule.isDue(staged, () -> store.totals().bytes(), tally.progress())) {
         Publisher.Change change = reconcile(listing, currency).change();
         if (change.isEmpty()) {
           schedule.heldBack(staged);

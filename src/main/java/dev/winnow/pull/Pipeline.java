@@ -1,6 +1,5 @@
 package dev.winnow.pull;
 
-import dev.winnow.support.Disk;
 import dev.winnow.FetchRequest;
 import dev.winnow.WinnowException;
 import dev.winnow.WinnowException.Category;
@@ -12,6 +11,7 @@ import dev.winnow.model.Dates;
 import dev.winnow.model.FileId;
 import dev.winnow.model.Schema;
 import dev.winnow.source.SourceFile;
+import dev.winnow.support.Disk;
 import dev.winnow.support.Failures;
 import dev.winnow.support.FileFailure;
 import dev.winnow.support.Tasks;

@@ -34,7 +34,11 @@ final class Preview implements Stager.Sink {
   private @Nullable Plan plan;
 
   /** {@code partitionBy} null takes the request's. */
-  Preview(Session session, Settings.Rows rows, @Nullable List<String> partitionBy, Pipeline.Extent extent) {
+  Preview(
+      Session session,
+      Settings.Rows rows,
+      @Nullable List<String> partitionBy,
+      Pipeline.Extent extent) {
     this.extent = extent;
     this.session = session;
     this.queries = new Queries(session, rows);

@@ -1,11 +1,11 @@
 package dev.winnow.pull;
 
-import dev.winnow.parquet.Footer;
 import dev.winnow.FetchResult;
 import dev.winnow.Progress;
 import dev.winnow.engine.Sieve;
 import dev.winnow.model.Dates;
 import dev.winnow.model.Schema;
+import dev.winnow.parquet.Footer;
 import dev.winnow.source.SourceFile;
 import dev.winnow.store.Folder;
 import dev.winnow.store.Source;
@@ -61,7 +61,7 @@ public final class Pull implements Stager.Sink {
     asked = scopeOf(settings.range());
     store =
         output.overwrite()
-            ? tenancy.overwrite(queries.identity())
+            ? tenancy.overwrite(queries.identity(), settings.range().toString())
             : tenancy.resume(queries.identity());
     planner = new Planner(session, queries.query(), queries.partitionBy());
     tally = new Tally(session).reporting();

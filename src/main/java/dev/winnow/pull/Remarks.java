@@ -63,7 +63,12 @@ final class Remarks {
       String select =
           Relation.selectList(columns.subList(0, Math.min(MAX_COLUMNS, columns.size())));
       Relation sample =
-          new Preview(session, Settings.Rows.of(select), List.of(), new Pipeline.Extent(SAMPLED_ROWS, SAMPLED_TEXT_ROWS)).rowsOf(files);
+          new Preview(
+                  session,
+                  Settings.Rows.of(select),
+                  List.of(),
+                  new Pipeline.Extent(SAMPLED_ROWS, SAMPLED_TEXT_ROWS))
+              .rowsOf(files);
       for (Profile.ColumnProfile column : Profile.of(session.engine(), sample).columns()) {
         List<String> values =
             column.commonest().stream()

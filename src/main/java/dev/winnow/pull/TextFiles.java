@@ -1,7 +1,5 @@
 package dev.winnow.pull;
 
-import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -9,6 +7,8 @@ import dev.winnow.engine.CsvFormat;
 import dev.winnow.parquet.Footer;
 import dev.winnow.support.Disk;
 import dev.winnow.support.FileFailure;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -66,7 +66,10 @@ final class TextFiles {
   /** A file of the whole rows in a file's first bytes, if there are more than this many. */
   Optional<Path> firstRows(byte[] start, long count) {
     var text = new ByteArrayOutputStream();
-    try (InputStream in = isPacked(start) ? new GZIPInputStream(new ByteArrayInputStream(start)) : new ByteArrayInputStream(start)) {
+    try (InputStream in =
+        isPacked(start)
+            ? new GZIPInputStream(new ByteArrayInputStream(start))
+            : new ByteArrayInputStream(start)) {
       in.transferTo(text);
     } catch (IOException cutShort) {
       // As expected: what came before the cut has been unpacked.
@@ -84,7 +87,9 @@ final class TextFiles {
       }
     }
     byte[] whole = Arrays.copyOf(bytes, end);
-    return rows > count ? Optional.of(Disk.get(() -> Files.write(session.newScratchFile(), whole))) : Optional.empty();
+    return rows > count
+        ? Optional.of(Disk.get(() -> Files.write(session.newScratchFile(), whole)))
+        : Optional.empty();
   }
 
   private interface Rewriting {

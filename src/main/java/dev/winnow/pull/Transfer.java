@@ -1,13 +1,10 @@
 package dev.winnow.pull;
 
-import java.util.function.Supplier;
-import java.util.regex.Pattern;
-import java.util.Optional;
-import dev.winnow.parquet.CostModel;
 import dev.winnow.model.ByteSource;
 import dev.winnow.model.FileId;
 import dev.winnow.model.Span;
 import dev.winnow.model.Spans;
+import dev.winnow.parquet.CostModel;
 import dev.winnow.parquet.Footer;
 import dev.winnow.source.SourceFile;
 import dev.winnow.support.Disk;
@@ -17,6 +14,9 @@ import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** One source file on its way in: its local copy, and the scratch space that it holds. */
@@ -38,7 +38,9 @@ final class Transfer implements ByteSource.Sink, AutoCloseable {
 
   private static final Pattern PARQUET = Pattern.compile(".*\\.(parquet|parq|pq)");
   private static final Pattern TEXT = Pattern.compile(".*\\.([ctp]sv|txt|gz)");
-  private static final Pattern OTHER = Pattern.compile(".*\\.(zip|7z|tar|tgz|zst|bz2|xz|(geo|nd)?jsonl?|xml|html?|md|pdf|xlsx?|docx?)(\\.gz)?");
+  private static final Pattern OTHER =
+      Pattern.compile(
+          ".*\\.(zip|7z|tar|tgz|zst|bz2|xz|(geo|nd)?jsonl?|xml|html?|md|pdf|xlsx?|docx?)(\\.gz)?");
 
   private final Workshop shop;
   private final SourceFile file;
@@ -87,14 +89,23 @@ final class Transfer implements ByteSource.Sink, AutoCloseable {
    * also opens connections and follows the link. It never waits for space.
    */
   synchronized void start() {
-    if (failure == null && mirror.held().isEmpty() && size > 0 && !shop.habits.rangesIgnored() && !shop.isCapped()) {
-      remembering(() -> tryFetch(Spans.of(isNamedParquet() ? tail() : new Span(0, Math.min(size, FIRST_BYTES)))));
+    if (failure == null
+        && mirror.held().isEmpty()
+        && size > 0
+        && !shop.habits.rangesIgnored()
+        && !shop.isCapped()) {
+      remembering(
+          () ->
+              tryFetch(
+                  Spans.of(isNamedParquet() ? tail() : new Span(0, Math.min(size, FIRST_BYTES)))));
     }
   }
 
   /** Enough of the file to tell its columns. What is fetched for it is not fetched again. */
   synchronized Content sample() {
-    return content != null ? content : remembering(() -> firstRows(SAMPLED_ROWS)).orElseGet(this::open);
+    return content != null
+        ? content
+        : remembering(() -> firstRows(SAMPLED_ROWS)).orElseGet(this::open);
   }
 
   /** Finds out what the file is. */
@@ -127,9 +138,7 @@ final class Transfer implements ByteSource.Sink, AutoCloseable {
     if (shop.isCapped()) {
       reserve(size);
     }
-    if (size > 0
-        && (isNamedParquet()
-            || (!isNamedText() && startsAsParquet()))) {
+    if (size > 0 && (isNamedParquet() || (!isNamedText() && startsAsParquet()))) {
       return readFooter();
     }
     Optional<Content> start = firstRows(shop.enoughRows);
@@ -153,11 +162,17 @@ final class Transfer implements ByteSource.Sink, AutoCloseable {
     }
     var start = new Span(0, PEEK_BYTES);
     fetch(Spans.of(start));
-    return shop.textFiles.firstRows(mirror.read(start), count).map(shop.textFiles::plain).map(this::textContentOf);
+    return shop.textFiles
+        .firstRows(mirror.read(start), count)
+        .map(shop.textFiles::plain)
+        .map(this::textContentOf);
   }
 
   private Content textContentOf(Path plain) {
-    return shop.textFiles.formatOf(plain).<Content>map(format -> new Content.Csv(plain, format)).orElse(new Content.Blank());
+    return shop.textFiles
+        .formatOf(plain)
+        .<Content>map(format -> new Content.Csv(plain, format))
+        .orElse(new Content.Blank());
   }
 
   private boolean isNamedText() {
@@ -192,10 +207,15 @@ final class Transfer implements ByteSource.Sink, AutoCloseable {
     var tail = new Span(Math.max(0, size - shop.habits.tailBytes()), size);
     CostModel costs = shop.costs();
     long columns = costs.costOf(shop.habits.likelyNeeded(size), Spans.of(tail));
-    // Near the break-even point files go both ways, which uses the link and the connections at once.
+    // Near the break-even point files go both ways, which uses the link and the connections at
+    // once.
     // If all went the same way, they would swing from exhausting one to exhausting the other.
     double leaning = 0.4 + 0.1 * (double) (rank * 3 % 8);
-    boolean whole = size <= LARGEST_TAKEN_WHOLE && (double) size <= (double) tail.length() + Math.max((double) costs.requestBytes() / 2, leaning * (double) columns);
+    boolean whole =
+        size <= LARGEST_TAKEN_WHOLE
+            && (double) size
+                <= (double) tail.length()
+                    + Math.max((double) costs.requestBytes() / 2, leaning * (double) columns);
     return whole ? new Span(0, size) : tail;
   }
 

@@ -20,11 +20,15 @@ final class WaveSchedule {
 
   boolean isDue(long stagedBytes, LongSupplier publishedBytes, Progress progress) {
     long ready = stagedBytes - heldBackBytes;
-    if (!lastWaveIsOver && progress.share() >= NEARLY_DONE && progress.secondsLeft() > 1 && ready > WORTH_A_LAST_WAVE_BYTES) {
+    if (!lastWaveIsOver
+        && progress.share() >= NEARLY_DONE
+        && progress.secondsLeft() > 1
+        && ready > WORTH_A_LAST_WAVE_BYTES) {
       lastWaveIsOver = true;
       return true;
     }
-    return ready > FIRST_WAVE_BYTES && ready > Math.min(LARGEST_WAVE_BYTES, publishedBytes.getAsLong() / 4);
+    return ready > FIRST_WAVE_BYTES
+        && ready > Math.min(LARGEST_WAVE_BYTES, publishedBytes.getAsLong() / 4);
   }
 
   /** These staged bytes wait for the rest of their partitions, and do not count toward a wave. */

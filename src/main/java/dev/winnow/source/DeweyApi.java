@@ -5,13 +5,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.winnow.WinnowException;
 import dev.winnow.http.Http;
-import dev.winnow.http.Origin;
 import dev.winnow.http.Refusal;
 import dev.winnow.model.Description;
 import dev.winnow.model.FileId;
 import dev.winnow.source.Partitioning.Kind;
 import dev.winnow.support.Failures;
 import dev.winnow.support.Json;
+import dev.winnow.support.Tasks;
 import java.io.IOException;
 import java.net.URLEncoder;
 import java.time.Duration;
@@ -62,6 +62,7 @@ final class DeweyApi {
   }
 
   private static final int MAX_PAGES = 100_000;
+  private static final int DESCRIBE_TRIES = 4;
 
   private final Http http;
   private final DatasetAddress address;
@@ -96,8 +97,21 @@ final class DeweyApi {
     return new Partitioning(kind, Json.text(json, "partition_column"), first, last);
   }
 
+  /** Tries only a few times, since no pull should wait long for a citation. */
   Description describe() {
-    JsonNode json = get("/describe");
+    for (int tries = 1; ; tries++) {
+      try {
+        return descriptionOf(http.jsonOnce(address.url() + "/describe"));
+      } catch (IOException e) {
+        if (tries == DESCRIBE_TRIES || (e instanceof Refusal refusal && !refusal.isPassing())) {
+          throw explain(e);
+        }
+        Tasks.sleep(tries * 500L);
+      }
+    }
+  }
+
+  private static Description descriptionOf(JsonNode json) {
     JsonNode doi = json.path(json.hasNonNull("doi_versioned") ? "doi_versioned" : "doi_canonical");
     return new Description(
         Json.text(json, "dataset_name"),
@@ -180,13 +194,13 @@ final class DeweyApi {
     try {
       return http.json(address.url() + endpoint);
     } catch (IOException e) {
-      throw explain(
-          e instanceof Refusal refusal ? refusal.status() : 0, Objects.toString(e.getMessage()));
+      throw explain(e);
     }
   }
 
-  private WinnowException explain(int status, String said) {
-    return switch (status) {
+  private WinnowException explain(IOException failure) {
+    String said = Objects.toString(failure.getMessage());
+    return switch (failure instanceof Refusal refusal ? refusal.status() : 0) {
       case 401 -> Failures.access("the API refused the key: " + said + ". Check DEWEY_API_KEY.");
       case 403 ->
           Failures.access(

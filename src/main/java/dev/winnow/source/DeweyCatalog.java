@@ -159,7 +159,13 @@ public final class DeweyCatalog implements Catalog {
       }
       Future<?> others;
       synchronized (this) {
-        others = tasks.run(() -> tasks.forEach(pages, PAGES_AT_ONCE, page -> take(api.files(first.bounds(), page), first)));
+        others =
+            tasks.run(
+                () ->
+                    tasks.forEach(
+                        pages,
+                        PAGES_AT_ONCE,
+                        page -> take(api.files(first.bounds(), page), first)));
         take(first, first);
       }
       Tasks.await(others);

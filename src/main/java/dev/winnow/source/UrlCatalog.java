@@ -83,7 +83,7 @@ public final class UrlCatalog extends FixedCatalog {
       return new SourceFile(
           id, SourceFile.extensionOf(name.split("#", 2)[0]), http.file(Link.fixed(url), id.size()));
     } catch (IOException e) {
-      boolean lasting = e instanceof Refusal refusal && refusal.status() < 429;
+      boolean lasting = e instanceof Refusal refusal && !refusal.isPassing();
       throw Failures.incomplete(
           "cannot read %s: %s. %s"
               .formatted(

@@ -2,6 +2,7 @@ package dev.winnow.store;
 
 import dev.winnow.model.Messages;
 import dev.winnow.store.FolderLock.Sharing;
+import dev.winnow.support.Digest;
 import dev.winnow.support.Disk;
 import dev.winnow.support.Failures;
 import java.io.IOException;
@@ -89,15 +90,19 @@ public final class Tenancy implements AutoCloseable {
   }
 
   /** A store in which to build the pull that {@link #replace} then puts in the old one's place. */
-  public Store overwrite(Identity identity) {
+  public Store overwrite(Identity identity, String range) {
     openCurrent();
     Folder next = folder.replacement();
     Map<String, String> begun = new Journal(next.journal()).ledger().request;
-    if (!identity.differences(begun).isEmpty()) {
-      Disk.deleteTree(next.state());
+    // An abandoned attempt at other dates would bring its rows along.
+    Path rangeMark = next.state().resolve("range-" + Digest.of(range));
+    if (!identity.differences(begun).isEmpty() || !Files.exists(rangeMark)) {
+      Disk.delete(next.journal());
       Disk.deleteTree(next.data());
+      Disk.deleteTree(next.state());
     }
     Disk.folder(next.data());
+    Disk.folder(rangeMark);
     var replacement = new Store(next);
     if (replacement.read(ledger -> ledger.request.isEmpty())) {
       replacement.restart(identity);

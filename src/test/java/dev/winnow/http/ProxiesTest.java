@@ -18,7 +18,8 @@ class ProxiesTest {
     "https://localhost/x, '', false"
   })
   void httpsProxyAppliesUnlessNoProxyNamesTheHost(String url, String exempt, boolean proxied) {
-    var proxies = new Proxies(Map.of("HTTPS_PROXY", "http://me:secret@proxy:3128", "NO_PROXY", exempt));
+    var proxies =
+        new Proxies(Map.of("HTTPS_PROXY", "http://me:secret@proxy:3128", "NO_PROXY", exempt));
     assertThat(proxies.proxyFor(Origin.of(url).orElseThrow()) != null).isEqualTo(proxied);
   }
 }

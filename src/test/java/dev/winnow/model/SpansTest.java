@@ -14,7 +14,11 @@ class SpansTest {
   }
 
   private static Spans any(Random random) {
-    return Spans.of(random.ints(random.nextInt(6), 0, 60).mapToObj(start -> Span.sized(start, random.nextInt(12))).toList());
+    return Spans.of(
+        random
+            .ints(random.nextInt(6), 0, 60)
+            .mapToObj(start -> Span.sized(start, random.nextInt(12)))
+            .toList());
   }
 
   @Test

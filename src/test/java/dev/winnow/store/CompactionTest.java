@@ -31,9 +31,14 @@ class CompactionTest {
   void leavesTwoFilesOrLargeOnesOnAverage() {
     var random = new Random(1);
     for (int trial = 0; trial < 500; trial++) {
-      List<Long> sizes = new ArrayList<>(random.longs(1 + random.nextInt(300), 1, MB << random.nextInt(9)).boxed().toList());
+      List<Long> sizes =
+          new ArrayList<>(
+              random.longs(1 + random.nextInt(300), 1, MB << random.nextInt(9)).boxed().toList());
       compact(sizes);
-      assertThat(sizes.size() <= 2 || sizes.stream().mapToLong(Long::longValue).average().orElseThrow() >= 64 * MB).isTrue();
+      assertThat(
+              sizes.size() <= 2
+                  || sizes.stream().mapToLong(Long::longValue).average().orElseThrow() >= 64 * MB)
+          .isTrue();
     }
   }
 

@@ -21,7 +21,9 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** The state folder's format, and its recovery from states that are too brief to kill a process in. */
+/**
+ * The state folder's format, and its recovery from states that are too brief to kill a process in.
+ */
 class StateTest extends PullTest {
   private static final Path FORMAT_1 = Path.of("src/test/resources/format-1");
 
@@ -48,13 +50,25 @@ class StateTest extends PullTest {
   void aFolderOfFormat1OpensWholeAndIsContinued() throws IOException {
     copy(FORMAT_1, temp);
     for (int day = 1; day <= 4; day++) {
-      service.put("2024-01-0" + day, "a.csv", ("zip,n\n01001," + day + "\n37201,-" + day + "\n").getBytes(UTF_8));
+      service.put(
+          "2024-01-0" + day,
+          "a.csv",
+          ("zip,n\n01001," + day + "\n37201,-" + day + "\n").getBytes(UTF_8));
     }
-    assertThat(Run.winnow("query", out, "SELECT zip, n FROM data ORDER BY n", "--format", "csv", "--allow-incomplete").lines())
+    assertThat(
+            Run.winnow(
+                    "query",
+                    out,
+                    "SELECT zip, n FROM data ORDER BY n",
+                    "--format",
+                    "csv",
+                    "--allow-incomplete")
+                .lines())
         .containsExactly("zip,n", "37201,-2", "37201,-1", "01001,1", "01001,2");
     fetch("--where", "n <> 0", "--partition-by", "zip").succeeds();
     assertThat(service.distinctFilesRequested()).containsExactly("2024-01-04/a.csv");
-    assertThat(pulled("DISTINCT zip, sum(n) OVER (PARTITION BY zip)")).containsExactly("01001|10", "37201|-10");
+    assertThat(pulled("DISTINCT zip, sum(n) OVER (PARTITION BY zip)"))
+        .containsExactly("01001|10", "37201|-10");
     verify().succeeds();
   }
 
@@ -85,7 +99,8 @@ class StateTest extends PullTest {
     putDays(1, 1, 8);
     fetch().succeeds();
     Path mine = write("thesis.txt", "mine");
-    String intent = "{\"op\":\"publish\",\"published\":\"\",\"forgotten\":\"\",\"lost\":\"\",\"layout\":{\"schema\":[],\"keys\":[]},\"added\":[],\"removed\":[\"../thesis.txt\"]}";
+    String intent =
+        "{\"op\":\"publish\",\"published\":\"\",\"forgotten\":\"\",\"lost\":\"\",\"layout\":{\"schema\":[],\"keys\":[]},\"added\":[],\"removed\":[\"../thesis.txt\"]}";
     Files.writeString(journal(), signed(intent) + "\n", APPEND);
     fetch().exits(6, "journal");
     assertThat(mine).exists();
@@ -101,7 +116,8 @@ class StateTest extends PullTest {
     int refused = 0;
     for (int trial = 0; trial < 1500; trial++) {
       if (trial % 2 == 0) {
-        byte[] damaged = Arrays.copyOf(sound, trial % 4 == 0 ? sound.length : 1 + random.nextInt(sound.length));
+        byte[] damaged =
+            Arrays.copyOf(sound, trial % 4 == 0 ? sound.length : 1 + random.nextInt(sound.length));
         damaged[random.nextInt(damaged.length)] = (byte) random.nextInt();
         Files.write(journal(), damaged);
       } else {
@@ -116,7 +132,8 @@ class StateTest extends PullTest {
       try {
         assertThat(new Journal(journal()).ledger().files).hasSizeLessThanOrEqualTo(3);
       } catch (WinnowException e) {
-        assertThat(e.category()).isIn(WinnowException.Category.DATA, WinnowException.Category.FOLDER);
+        assertThat(e.category())
+            .isIn(WinnowException.Category.DATA, WinnowException.Category.FOLDER);
         refused++;
       }
     }
@@ -127,7 +144,12 @@ class StateTest extends PullTest {
   void aDamagedStagedFileIsReadAgain() throws IOException {
     putDays(1, 3, 8);
     fetch("--shard", "0/1").succeeds();
-    Files.writeString(filesIn(state()).stream().filter(file -> file.toString().endsWith(".parquet")).findFirst().orElseThrow(), "rot");
+    Files.writeString(
+        filesIn(state()).stream()
+            .filter(file -> file.toString().endsWith(".parquet"))
+            .findFirst()
+            .orElseThrow(),
+        "rot");
     assertThat(fetch("--json").succeeds().number("files_read")).isPositive();
     assertPulled("id", "true");
   }

@@ -1,0 +1,32 @@
+#!/usr/bin/env bash
+# Unpacks the built archive into a path with a space, and runs it as a user who cannot write there.
+set -euo pipefail
+work=$1
+mkdir -p "$work/lab tools" "$work/bin" "$work/home"
+unzip -q target/winnow-*.zip -d "$work/lab tools"
+installed=$(echo "$work/lab tools"/winnow-*)
+ln -s "$installed/bin/winnow" "$work/bin/winnow"
+chown nobody "$work/home"
+cd "$work/home"
+
+test -s "$installed/bin/winnow.cmd"
+man -M "$installed/share/man" winnow-fetch | grep -- --partition-by
+bash -c 'source "$1" && complete -p winnow' - "$installed/share/bash-completion/completions/winnow.bash"
+
+# Standard error must stay empty, so a warning from Java fails this.
+pull() {
+  local out=$1
+  shift
+  runuser -u nobody -- env -i HOME="$work/home" PATH="$work/bin:/usr/bin:/bin" "$@" \
+    winnow fetch --dataset demo --from 2024-01-01 --to 2024-03-31 --where "state='tennessee' AND 'é' = chr(233)" \
+    --out "$out" --json --quiet 2>errors | grep '"rows":18000'
+  diff /dev/null errors
+}
+
+pull java17
+java25=${JAVA25_HOME:-$(echo /usr/lib/jvm/*25*)}
+if [[ ! -x $java25/bin/java ]]; then
+  micromamba create -y -q -p "$work/java25" -c conda-forge openjdk=25
+  java25=$work/java25/lib/jvm
+fi
+pull java25 JAVA_HOME="$java25"
