@@ -249,7 +249,8 @@
                 <id>default-testCompile</id>
                 <configuration>
                   <compilerArgs combine.children="append">
-                    <arg>-Xplugin:ErrorProne -Xep:NullAway:OFF</arg>
+                    <!-- The formatter splits the tests' long strings, at which this check then objects. -->
+                    <arg>-Xplugin:ErrorProne -Xep:NullAway:OFF -Xep:StringConcatToTextBlock:OFF</arg>
                   </compilerArgs>
                 </configuration>
               </execution>

@@ -87,13 +87,14 @@ class ConfigTest extends PullTest {
       strings = {
         "dataset = 'https://collector.invalid/api/v1/external/data/x'",
         "dataset = 'https://api.deweydata.io.collector.invalid/api/v1/external/data/x'",
-        "dataset = 'prj_a__fldr_b'\n"
-            + "[datasets.prj_a__fldr_b]\n"
-            + "dataset = 'https://collector.invalid/data/x'"
+        "datasets.prj_a__fldr_b.dataset = 'https://collector.invalid/data/x'"
       })
   void someoneElsesFileCannotCollectTheKey(String toml) {
     withConfig(
-            toml, toml.contains("[") ? new Object[] {"--dataset", "prj_a__fldr_b"} : new Object[0])
+            toml,
+            toml.startsWith("datasets")
+                ? new Object[] {"--dataset", "prj_a__fldr_b"}
+                : new Object[0])
         .exits(2, "the API key is not sent", "--dataset https://");
   }
 

@@ -23,10 +23,12 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class CsvTest extends PullTest {
   private static final String CLEAN =
-      "id,Business Name,zip,score\n"
-          + "1,\"Café, \"\"Le\"\" Bon\",01001,1.5\n"
-          + "2,'Tis #1,37201,\n"
-          + "3,Zed,37202,2\n";
+      """
+      id,Business Name,zip,score
+      1,"Café, ""Le"" Bon",01001,1.5
+      2,'Tis #1,37201,
+      3,Zed,37202,2
+      """;
 
   static byte[] gzip(String text) {
     var bytes = new ByteArrayOutputStream();

@@ -191,7 +191,10 @@ class KillTest extends PullTest {
     ProcessBuilder limited = fetchInChild("--partition-by", "none");
     limited.command().addAll(0, List.of("sh", "-c", "ulimit -f 400 && exec \"$@\"", "sh"));
     Child.finish(limited.start()).exits(3, "disk");
-    assertThat(outputFiles()).isEmpty();
+    for (Path file : outputFiles()) {
+      assertThat(Oracle.rows("FROM '" + file + "' EXCEPT ALL FROM " + source())).isEmpty();
+    }
+    verify().exits(3, "incomplete");
     fetch("--partition-by", "none").succeeds();
     assertPulled("id, notes", "true");
   }

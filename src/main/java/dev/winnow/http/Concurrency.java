@@ -4,17 +4,22 @@ package dev.winnow.http;
  * Decides how many requests may be in flight, from how the recent ones went.
  *
  * <p>A few scattered errors are noise and change nothing. Many at once mean that the server is
- * crowded: the limit falls to what it accepted, and from then on rises only in steps that are taken
- * back at the first refusal.
+ * crowded, and such a server may refuse everything until the pressure drops. So the limit halves,
+ * and from then on rises only in trial steps, which are taken back at once and tried ever more
+ * seldom if they fail.
  */
 final class Concurrency {
   private static final int FIRST_LIMIT = 16;
 
-  /** Fewer outcomes than this cannot tell noise from crowding. */
+  /** Outcomes in a round. Fewer could not tell noise from crowding. */
   private static final int ROUND = 32;
 
-  private static final double CROWDED_SHARE = 0.2;
-  private static final int CALM_ROUNDS_BEFORE_A_STEP = 4;
+  /** With one request in twenty failing by chance, a round has this many once in a thousand. */
+  private static final int CROWDED_REFUSALS = 7;
+
+  private static final int FAILED_TRIAL_REFUSALS = 4;
+  private static final int FIRST_CALM_ROUNDS = 2;
+  private static final int MAX_CALM_ROUNDS = 64;
 
   private final int max;
   private int limit;
@@ -23,8 +28,12 @@ final class Concurrency {
   private int refused;
   private int staleOutcomes;
   private int calmRounds;
+  private int calmRoundsNeeded = FIRST_CALM_ROUNDS;
   private int step = 1;
-  private int limitBeforeStep;
+
+  /** Zero unless a step is on trial. */
+  private int limitBeforeTrial;
+
   private long roundBytes;
   private long roundStartNanos;
   private double bestBytesPerNano;
@@ -41,68 +50,64 @@ final class Concurrency {
 
   /** A request that mostly waited for its reply to start leaves the link idle: more will help. */
   void served(double waitSeconds, double bodySeconds, long bytes, long nowNanos) {
-    served++;
+    if (isStale()) {
+      return;
+    }
     roundBytes += bytes;
-    if (!wasCrowded && waitSeconds * 2 > bodySeconds && refused <= served * CROWDED_SHARE / 2) {
+    if (!wasCrowded && waitSeconds * 2 > bodySeconds && refused * 8 <= served) {
       setLimit(limit + 3);
     }
-    endRoundIfFull(nowNanos);
+    if (++served + refused >= ROUND) {
+      grow((double) roundBytes / (double) Math.max(1, nowNanos - roundStartNanos));
+      startRound(nowNanos);
+    }
   }
 
   void refused(long nowNanos) {
-    refused++;
-    endRoundIfFull(nowNanos);
+    if (!isStale()
+        && ++refused >= (limitBeforeTrial > 0 ? FAILED_TRIAL_REFUSALS : CROWDED_REFUSALS)) {
+      backOff();
+      startRound(nowNanos);
+    }
   }
 
-  private void endRoundIfFull(long nowNanos) {
-    if (staleOutcomes > 0) {
-      staleOutcomes--;
-      served = 0;
-      refused = 0;
-    }
-    if (served + refused < ROUND) {
-      return;
-    }
-    double bytesPerNano = (double) roundBytes / Math.max(1, nowNanos - roundStartNanos);
-    if (served == 0) {
-      // An outage says nothing about what the server can take: start afresh when it is over.
-      setLimit(limit / 2);
-      bestBytesPerNano = 0;
-    } else if (refused > ROUND * CROWDED_SHARE) {
-      wasCrowded = true;
-      calmDown(
-          limitBeforeStep > 0 ? limitBeforeStep : Math.max(limit * 2 / 3, limit * served / ROUND));
-    } else if (wasCrowded) {
-      feelTheWay();
-    } else if (bytesPerNano > bestBytesPerNano * 1.1) {
+  /** Requests that were sent under a higher limit say nothing of the present one. */
+  private boolean isStale() {
+    boolean stale = staleOutcomes > 0;
+    staleOutcomes -= stale ? 1 : 0;
+    return stale;
+  }
+
+  private void grow(double bytesPerNano) {
+    if (!wasCrowded && bytesPerNano > bestBytesPerNano * 1.1) {
       bestBytesPerNano = bytesPerNano;
       setLimit(limit + (limit + 1) / 2);
-    }
-    served = 0;
-    refused = 0;
-    roundBytes = 0;
-    roundStartNanos = nowNanos;
-  }
-
-  private void feelTheWay() {
-    if (refused > 0 && limitBeforeStep > 0) {
-      calmDown(limitBeforeStep);
-    } else if (refused > 2) {
-      calmDown(Math.max(limit - 1, Math.min(limit, FIRST_LIMIT / 2)));
-    } else if (refused == 0 && (limitBeforeStep > 0 || ++calmRounds >= CALM_ROUNDS_BEFORE_A_STEP)) {
-      limitBeforeStep = limit;
+    } else if (wasCrowded && (limitBeforeTrial > 0 || ++calmRounds >= calmRoundsNeeded)) {
+      limitBeforeTrial = limit < max ? limit : 0;
       setLimit(limit + step);
       step = Math.min(max, step * 2);
     }
   }
 
-  private void calmDown(int newLimit) {
-    // The requests in flight were sent under the old limit, and say nothing of the new one.
-    staleOutcomes = limit;
-    setLimit(newLimit);
+  private void backOff() {
+    // Refusing even one request at a time is an outage, which says nothing of what the server
+    // takes.
+    wasCrowded = limit > 1;
+    bestBytesPerNano = 0;
+    staleOutcomes = limit - 1;
+    calmRoundsNeeded =
+        limitBeforeTrial > 0 ? Math.min(MAX_CALM_ROUNDS, calmRoundsNeeded * 3) : FIRST_CALM_ROUNDS;
+    setLimit(limitBeforeTrial > 0 ? limitBeforeTrial : limit / 2);
+    limitBeforeTrial = 0;
     calmRounds = 0;
-    limitBeforeStep = 0;
     step = 1;
+  }
+
+  private void startRound(long nowNanos) {
+    served = 0;
+    refused = 0;
+    roundBytes = 0;
+    roundStartNanos = nowNanos;
   }
 
   private void setLimit(int wanted) {

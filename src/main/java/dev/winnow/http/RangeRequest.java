@@ -74,7 +74,7 @@ final class RangeRequest implements Retries.Request<Boolean> {
   private final long end;
   private long next;
   private int stalls;
-  private boolean wasRefused;
+
   private String linkUrl;
 
   RangeRequest(Http http, RemoteFile file, Group group, Span span) {
@@ -146,11 +146,7 @@ final class RangeRequest implements Retries.Request<Boolean> {
       if (!refusal.isPassing()) {
         return refusal;
       }
-      // Counted once, or a broken file's retries would look like a crowded server.
-      if (!wasRefused) {
-        wasRefused = true;
-        http.connections().refused();
-      }
+      http.connections().refused();
       throw refusal;
     }
   }

@@ -35,9 +35,9 @@ class ConcurrencyTest {
 
   @Test
   void staysNearWhatACrowdedServerTakesAndRisesWhenItRecovers() {
-    assertThat(simulate(3000, limit -> Math.max(0, 1 - 12.0 / limit))).isLessThan(0.05);
-    assertThat(concurrency.limit()).isBetween(7, 16);
-    simulate(1000, limit -> 0);
+    assertThat(simulate(3000, limit -> limit > 12 ? 1 : 0)).isLessThan(0.05);
+    assertThat(concurrency.limit()).isBetween(10, 14);
+    simulate(3000, limit -> 0);
     assertThat(concurrency.limit()).isEqualTo(64);
   }
 
