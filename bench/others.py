@@ -70,7 +70,9 @@ list(ThreadPoolExecutor(8).map(save, enumerate({links(dataset)})))"""
     listed = f"PLACEKEY IN (FROM read_csv('{ids}', header = false))"
     by_city = "SELECT city, count(*), avg(minimum_dwell) FROM data GROUP BY city"
     exact = "SELECT count(COLUMNS(*)), count(DISTINCT COLUMNS(*)), min(COLUMNS(*)), max(COLUMNS(*)) FROM data"
-    checksums = f"import pathlib, zlib; [zlib.crc32(f.read_bytes()) for f in pathlib.Path('{work}/partitions').glob('*/*')]"
+    checksums = (
+        f"import pathlib, zlib; [zlib.crc32(f.read_bytes()) for f in pathlib.Path('{work}/partitions').glob('*/*')]"
+    )
     return {
         "download": download("csv"),
         "download-small": download("small"),

@@ -10,8 +10,12 @@ winnow query --quiet count.csv --out orders.parquet "
   FROM data, range(orders) numbers(i)"
 winnow schema orders.parquet
 
-# What a pull would read, and what DuckDB's scan does read.
 winnow fetch --files orders.parquet --select amount --where "region = 'west'" --dry-run | grep Columns
 query="SELECT region, sum(amount) AS revenue FROM data GROUP BY region ORDER BY region"
-winnow query orders.parquet "EXPLAIN $query" | grep -i projections | tail -n 1 | grep -o 'Projections.*[a-z]'
 winnow query orders.parquet "$query"
+
+# The proof: with half of the file wiped out, all within `note`, the answer is the same.
+tenth=$(($(wc -c <orders.parquet) / 10))
+dd if=/dev/zero of=orders.parquet bs=$tenth seek=4 count=5 conv=notrunc 2>/dev/null
+winnow query orders.parquet "$query"
+winnow query orders.parquet "SELECT max(note) FROM data" 2>/dev/null || echo "note can no longer be read"

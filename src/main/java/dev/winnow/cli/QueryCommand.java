@@ -1,5 +1,6 @@
 package dev.winnow.cli;
 
+import dev.winnow.engine.Relation;
 import dev.winnow.FetchRequest;
 import dev.winnow.engine.Engine;
 import dev.winnow.engine.Results;
@@ -111,17 +112,14 @@ final class QueryCommand extends Subcommand {
         .tables()
         .forEach((name, table) -> local.sideTable(table).nameAs(engine, name));
     engine.allowAllMemory();
-    Optional<String> plan = Results.explain(engine, query);
-    if (plan.isPresent()) {
-      printResult(Map.of("plan", plan.get()), () -> SafeText.of(plan.get()));
-    } else if (out == null) {
-      rowPrinter(format).print(session, Results.of(engine, query));
-    } else {
-      long bytesRead = data.bytes();
-      Export.Written written = new Export(session).write(Results.of(engine, query), out);
-      return Optional.of(new Saved(out, written.rows(), written.bytes(), bytesRead));
+    Relation rows = Results.of(engine, query);
+    if (out == null) {
+      rowPrinter(format).print(session, rows);
+      return Optional.empty();
     }
-    return Optional.empty();
+    long bytesRead = data.bytes();
+    Export.Written written = new Export(session).write(rows, out);
+    return Optional.of(new Saved(out, written.rows(), written.bytes(), bytesRead));
   }
 
   private static String summaryOf(Saved saved) {

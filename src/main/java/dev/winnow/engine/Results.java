@@ -18,16 +18,6 @@ public final class Results {
     return new Relation(rows, engine.describe(rows), true);
   }
 
-  /** DuckDB's drawing of the plan, if the statement asks for one. */
-  public static Optional<String> explain(Engine engine, String sql) {
-    String query = SqlParser.trim(sql).replaceFirst("(?i)^explain(\\s+analyze)?\\s", "");
-    if (query.equals(SqlParser.trim(sql))) {
-      return Optional.empty();
-    }
-    SqlParser.oneQuery(engine, query);
-    return Optional.of(Engine.cell(engine.rows(SqlParser.trim(sql)).get(0), 1));
-  }
-
   /** A plan's columns and rows of a local relation. */
   public static Relation select(Plan plan, Relation data, Dates dates) {
     Engine engine = plan.query.engine;
