@@ -18,4 +18,4 @@ winnow query orders.parquet "$query"
 tenth=$(($(wc -c <orders.parquet) / 10))
 dd if=/dev/zero of=orders.parquet bs=$tenth seek=4 count=5 conv=notrunc 2>/dev/null
 winnow query orders.parquet "$query"
-winnow query orders.parquet "SELECT max(note) FROM data" 2>/dev/null || echo "note can no longer be read"
+winnow query orders.parquet "SELECT sum(length(note)) FROM data" 2>/dev/null || echo "note can no longer be read"

@@ -58,6 +58,8 @@ class CsvTest extends PullTest {
         CLEAN.replace("\n", "\r\n"),
         CLEAN.replace("\n", "\r"),
         CLEAN.strip(),
+        CLEAN.replace("\n2", "\r\n2"),
+        CLEAN.replace("\n2", "\n  \n2"),
         CLEAN.replace("\"\"Le\"\"", "\\\"Le\\\""),
         "Inspections\n\n" + CLEAN,
         "Inspections,,,\n,,,\n" + CLEAN,
@@ -154,6 +156,13 @@ class CsvTest extends PullTest {
     assertThat(outputSchemas()).containsExactly(List.of("n BIGINT", "cell VARCHAR"));
     assertThat(pulled("n, CASE WHEN n = 5 THEN length(cell)::VARCHAR ELSE cell END"))
         .containsExactly("5|5000000", "∅|" + json);
+  }
+
+  @Test
+  void lineEndsInsideACellAreItsOwn() {
+    put("size,note\r\n6\" sub,\"a\r\n \nb $1\"\n7,c\r\n");
+    fetch().succeeds();
+    assertThat(pulled("size, note")).containsExactly("6\" sub|a\r\n \nb $1", "7|c");
   }
 
   @Test

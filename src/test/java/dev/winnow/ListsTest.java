@@ -37,8 +37,8 @@ class ListsTest extends PullTest {
         "label\tzip\na\t01001\nc\t37201\n"
       })
   void aListAsPeopleSaveIt(String text) {
-    String saved = text.contains(";") ? text.replace("\r", "").replace("\n", "\r\n") : text;
-    Run run = fetch("--in", "zip=" + write("list.csv", saved)).succeeds();
+
+    Run run = fetch("--in", "zip=" + write("list.csv", text)).succeeds();
     assertThat(pulled("id")).containsExactly("1", "2");
     assertThat(run.out()).contains("2 of 2 values matched");
   }

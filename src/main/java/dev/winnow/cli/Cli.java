@@ -88,7 +88,7 @@ public final class Cli {
   }
 
   private static ParseResult parse(CommandLine parser, List<String> flags, String origin) {
-    String help = " See `winnow " + parser.getCommandName() + " --help`.";
+    String help = " See `" + parser.getCommandName() + " --help`.";
     try {
       return parser.parseArgs(flags.toArray(String[]::new));
     } catch (UnmatchedArgumentException e) {
@@ -125,6 +125,7 @@ public final class Cli {
                   .formatted(name, Words.nearest(name, commands().keySet())));
     }
     return new CommandLine(command)
+        .setCommandName("winnow " + name)
         .setExpandAtFiles(false)
         .setCaseInsensitiveEnumValuesAllowed(true)
         .setUsageHelpLongOptionsMaxWidth(26)

@@ -1,8 +1,8 @@
 package dev.winnow.cli;
 
-import dev.winnow.engine.Relation;
 import dev.winnow.FetchRequest;
 import dev.winnow.engine.Engine;
+import dev.winnow.engine.Relation;
 import dev.winnow.engine.Results;
 import dev.winnow.pull.Export;
 import dev.winnow.pull.LocalData;
@@ -12,7 +12,6 @@ import dev.winnow.support.SafeText;
 import dev.winnow.support.Words;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;

@@ -4,7 +4,6 @@ import dev.winnow.model.Column;
 import dev.winnow.model.Dates;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Runs the user's own queries, and spells their rows as text. */

@@ -34,7 +34,9 @@ final class Remarks {
         .findFirst()
         .ifPresent(this::onEmptyFirstPartition);
     if (store.totals().rows() == 0) {
-      session.notice("no row matches. The output has the columns, and no rows.");
+      session.notice(
+          "no row matches. The output has the columns and no rows; to try another filter, add"
+              + " --overwrite.");
       if (readFiles && !outcome.listing().isEmpty()) {
         showCommonestValues(outcome.plan().filteredColumns(), Samples.spread(outcome.listing(), 1));
       }

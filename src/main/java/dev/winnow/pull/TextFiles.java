@@ -23,6 +23,7 @@ import java.util.Arrays;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Pattern;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.ZipException;
 
@@ -30,6 +31,14 @@ import java.util.zip.ZipException;
 final class TextFiles {
   private static final int BUFFER_BYTES = 1 << 17;
   private static final int HEAD_BYTES = 16 * 1024;
+
+  /** Files up to this size are cheap to check for what an editor leaves behind. */
+  private static final int HAND_EDITED_BYTES = 1 << 20;
+
+  private static final Pattern SPACES_LINE = Pattern.compile("\\n ++(\\r?\\n|\\z)");
+  private static final Pattern QUOTED_OR_LINE_END =
+      Pattern.compile(
+          "(?<![^,;|\\t\\n\u00bf])\"(?:[^\"]++|\"\")*+\"|\\r?\\n(?: ++(?=\\r?\\n|\\z))?");
 
   private final Session session;
   private final Map<String, CsvFormat> formatByHeader = new ConcurrentHashMap<>();
@@ -44,17 +53,41 @@ final class TextFiles {
 
   /** The file itself if it is plain already, else a new scratch file. */
   Path plain(Path file) {
-    boolean packed = isPacked(Disk.head(file, 2));
-    Path unpacked = packed ? rewrite(file, TextFiles::gunzip) : file;
+    Path text = isPacked(Disk.head(file, 2)) ? rewrite(file, TextFiles::gunzip) : file;
     Charset encoding = session.settings().parsing().encoding();
-    if (encoding.equals(UTF_8) || isParquet(unpacked)) {
-      return unpacked;
+    if (isParquet(text)) {
+      return text;
+    } else if (!encoding.equals(UTF_8)) {
+      text = supersede(text, file, (from, to) -> transcode(from, to, encoding));
     }
+    String small =
+        Disk.size(text) > HAND_EDITED_BYTES
+            ? ""
+            : new String(Disk.head(text, HAND_EDITED_BYTES), ISO_8859_1);
+    return isUntidy(small)
+        ? supersede(text, file, (from, to) -> Files.writeString(to, tidy(small), ISO_8859_1))
+        : text;
+  }
+
+  /** DuckDB refuses lines that end in different ways, and a line of only spaces. */
+  private static boolean isUntidy(String text) {
+    return (text.contains("\r\n") && text.replace("\r\n", "").contains("\n"))
+        || (text.contains("\n ") && SPACES_LINE.matcher(text).find());
+  }
+
+  /** Leaves quoted cells as they are. */
+  private static String tidy(String text) {
+    return QUOTED_OR_LINE_END
+        .matcher(text)
+        .replaceAll(found -> found.group().startsWith("\"") ? "$0" : "\n");
+  }
+
+  private Path supersede(Path step, Path original, Rewriting rewriting) {
     try {
-      return rewrite(unpacked, (from, to) -> transcode(from, to, encoding));
+      return rewrite(step, rewriting);
     } finally {
-      if (packed) {
-        Disk.delete(unpacked);
+      if (!step.equals(original)) {
+        Disk.delete(step);
       }
     }
   }
