@@ -174,6 +174,14 @@ class CsvTest extends PullTest {
   }
 
   @Test
+  void aPartWithoutItsHeaderDoesNotLoseItsFirstRowInSilence() {
+    put("a,b\n1,x\n", "2,y\n3,z\n", "a,b\n4,w\n");
+    fetch().exits(6, "2024-01-02/a.csv.gz", "no header");
+    put("a,b\n1,x\n", "a,b\n2,y\n", "3,z\n4,w\n");
+    fetch("--overwrite").exits(6, "2024-01-03/a.csv.gz", "no header");
+  }
+
+  @Test
   void monthsAreTrimmedByATextDate() {
     service.put("2024-01", "a.csv.gz", gzip("day,n\n2024-01-09,1\n2024-01-10,2\n"));
     fetch("--from", "2024-01-10", "--select", "n").succeeds();

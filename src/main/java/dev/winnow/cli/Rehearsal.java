@@ -1,18 +1,24 @@
 package dev.winnow.cli;
 
 import dev.winnow.support.Disk;
+import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.GeneralSecurityException;
 import java.util.List;
 import java.util.Map;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLEngine;
 
 /** Runs the commands on the demo, so that the start script can archive the classes they load. */
 public final class Rehearsal {
   private Rehearsal() {}
 
-  public static void main(String[] args) {
+  public static void main(String[] args) throws GeneralSecurityException, IOException {
+    startHandshake();
     Path folder = Disk.get(() -> Files.createTempDirectory("winnow-"));
     String out = folder.resolve("out").toString();
     String csv = folder.resolve("rows.csv.gz").toString();
@@ -63,5 +69,13 @@ public final class Rehearsal {
     } finally {
       Disk.deleteTree(folder);
     }
+  }
+
+  /** The demo speaks plain HTTP, and Dewey does not. This greets nobody: it only fills a buffer. */
+  private static void startHandshake() throws GeneralSecurityException, IOException {
+    SSLEngine client = SSLContext.getDefault().createSSLEngine();
+    client.setUseClientMode(true);
+    client.wrap(
+        ByteBuffer.allocate(0), ByteBuffer.allocate(client.getSession().getPacketBufferSize()));
   }
 }

@@ -15,13 +15,10 @@ import dev.winnow.store.PulledFolder;
 import dev.winnow.support.Disk;
 import dev.winnow.support.Failures;
 import dev.winnow.support.FileFailure;
-import dev.winnow.support.PathNames;
 import dev.winnow.support.Words;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -46,6 +43,7 @@ public final class LocalData {
 
   private final Session session;
   private final Engine engine;
+  private final Types types;
   private final TextFiles textFiles;
 
   /** The file that each unpacked one came from. */
@@ -54,6 +52,7 @@ public final class LocalData {
   public LocalData(Session session) {
     this.session = session;
     this.engine = session.engine();
+    this.types = new Types(engine);
     this.textFiles = new TextFiles(session);
   }
 
@@ -92,62 +91,54 @@ public final class LocalData {
 
   private Table read(
       String path, IfIncomplete ifIncomplete, Guessing guessing, Map<String, String> typed) {
+    // From here on, DuckDB has somewhere to spill.
     session.scratch();
-    DatabaseTable stored =
-        DatabaseTable.parse(path).filter(table -> Files.isRegularFile(table.file())).orElse(null);
-    if (stored != null) {
-      if (!typed.isEmpty()) {
-        throw Failures.request(
-            "--types does not apply to a database's table. Use CAST in the SQL.");
-      }
-      return new Table(stored.read(engine), List.of(stored.file()));
-    }
-    var types = new Types(engine);
     var declared =
         new Schema(
             typed.entrySet().stream()
                 .map(e -> new Column(e.getKey(), types.parse(e.getKey(), e.getValue())))
                 .toList());
+    Optional<DatabaseTable> stored =
+        DatabaseTable.parse(path).filter(table -> Files.isRegularFile(table.file()));
     Optional<Path> folder =
         LocalFiles.existing(path)
             .filter(Files::isDirectory)
             .map(found -> Disk.get(found::toRealPath));
-    List<Path> files;
-    List<Part> parts;
-    if (folder.isPresent() && Folder.at(folder.get()).holdsPull()) {
+    if (stored.isPresent() && !typed.isEmpty()) {
+      throw Failures.request("--types does not apply to a database's table. Use CAST in the SQL.");
+    } else if (stored.isPresent()) {
+      return new Table(stored.get().read(engine), List.of(stored.get().file()));
+    } else if (folder.map(Folder::at).filter(Folder::holdsPull).isPresent()) {
       var pulled = new PulledFolder(Folder.at(folder.get()));
       if (ifIncomplete == IfIncomplete.REFUSE) {
         pulled.unfinished().ifPresent(why -> refuse(path, why));
       }
-      files = pulled.files();
-      parts = List.of(pulled.part());
-      Schema columns = pulled.schema();
       return new Table(
-          Relation.of(
-              parts,
-              columns.merge(
-                  declared.filter(c -> columns.has(c.name())),
-                  (own, choice) -> own.withType(choice.type())),
-              declared),
-          files);
+          join(List.of(pulled.part()), List.of(pulled.schema()), declared), pulled.files());
     }
-    files = new LocalFiles(session).matching(path);
-    parts =
-        partsOf(
-            files,
-            folder.orElseGet(
-                () ->
-                    Path.of(path.replaceFirst("[^/\\\\]*([*?\\[].*)?$", ""))
-                        .toAbsolutePath()
-                        .normalize()));
-    List<Schema> schemas = parts.stream().map(part -> schemaOf(part, guessing, declared)).toList();
-    boolean inferred = parts.stream().anyMatch(part -> part.csv() != null);
+    List<Path> files = new LocalFiles(session).matching(path);
+    List<Part> parts =
+        partsOf(files, new HiveFolders(engine, folder.orElseGet(() -> folderAbove(path)), files));
+    return new Table(
+        join(
+            parts,
+            parts.stream().map(part -> schemaOf(part, guessing, declared)).toList(),
+            declared),
+        files);
+  }
+
+  /** The folder that holds a file, or in which a glob's wildcards start. */
+  private static Path folderAbove(String path) {
+    return Path.of(path.replaceFirst("[^/\\\\]*([*?\\[].*)?$", "")).toAbsolutePath().normalize();
+  }
+
+  private Relation join(List<Part> parts, List<Schema> schemas, Schema declared) {
+    Typing typing =
+        parts.stream().anyMatch(part -> part.csv() != null) ? Typing.INFERRED : Typing.STORED;
     Schema schema =
         types.merge(
-            schemas,
-            columns -> declared.filter(c -> columns.has(c.name())),
-            inferred ? Typing.INFERRED : Typing.STORED);
-    return new Table(Relation.of(parts, schema.map(Types::settled), declared), files);
+            schemas, columns -> declared.filter(column -> columns.has(column.name())), typing);
+    return Relation.of(parts, schema.map(Types::settled), declared);
   }
 
   private static void refuse(String path, String why) {
@@ -164,15 +155,14 @@ public final class LocalData {
       List<String> open = part.stored().filter(column -> !declared.has(column.name())).names();
       return part.columns().merge(Relation.inferTypes(engine, part, open), (text, typed) -> typed);
     } catch (SqlFailure failure) {
-      throw Failures.in(
-          originals.getOrDefault(part.files().get(0), part.files().get(0)), failure.toFailure());
+      throw Failures.in(originalOf(part.files().get(0)), failure.toFailure());
     }
   }
 
-  private List<Part> partsOf(List<Path> files, Path root) {
+  private List<Part> partsOf(List<Path> files, HiveFolders folders) {
     List<Path> plain =
         session.tasks().map(files, engine.threads(), file -> about(file, this::unpack));
-    Schema keys = folderKeys(files, root);
+
     List<Path> parquet = new ArrayList<>();
     List<Part> parts = new ArrayList<>();
     for (Path file : plain) {
@@ -180,12 +170,12 @@ public final class LocalData {
         parquet.add(file);
       } else {
         about(file, textFiles::formatOf)
-            .ifPresent(csv -> parts.add(partOf(List.of(file), csv.columns(), csv, keys, root)));
+            .ifPresent(csv -> parts.add(partOf(List.of(file), csv.columns(), csv, folders)));
       }
     }
     if (!parquet.isEmpty()) {
       Relation.bySchema(engine, parquet)
-          .forEach((stored, group) -> parts.add(partOf(group, stored, null, keys, root)));
+          .forEach((stored, group) -> parts.add(partOf(group, stored, null, folders)));
     }
     if (parts.isEmpty()) {
       throw Failures.request(files.get(0) + " is empty, without even a header. Check the file.");
@@ -203,50 +193,21 @@ public final class LocalData {
     try {
       return work.apply(file);
     } catch (FileFailure failure) {
-      throw failure.in(originals.getOrDefault(file, file)).toFailure();
+      throw failure.in(originalOf(file)).toFailure();
     }
   }
 
   private Part partOf(
-      List<Path> files, Schema stored, @Nullable CsvFormat csv, Schema keys, Path root) {
-    Map<String, List<@Nullable String>> constants = new HashMap<>();
-    for (Path file : files) {
-      Map<String, @Nullable String> values = folderValues(originals.getOrDefault(file, file), root);
-      keys.names()
-          .forEach(
-              key ->
-                  constants.computeIfAbsent(key, name -> new ArrayList<>()).add(values.get(key)));
-    }
-    return new Part(files, stored, csv, keys, constants);
+      List<Path> files, Schema stored, @Nullable CsvFormat csv, HiveFolders folders) {
+    return new Part(
+        files,
+        stored,
+        csv,
+        folders.columns(),
+        folders.constantsOf(files.stream().map(this::originalOf).toList()));
   }
 
-  private Schema folderKeys(List<Path> files, Path root) {
-    Map<String, List<@Nullable String>> values = new LinkedHashMap<>();
-    files.forEach(
-        file ->
-            folderValues(file, root)
-                .forEach(
-                    (key, value) ->
-                        values.computeIfAbsent(key, name -> new ArrayList<>()).add(value)));
-    return new Schema(
-        values.entrySet().stream()
-            .map(key -> Relation.inferType(engine, key.getKey(), key.getValue()))
-            .toList());
-  }
-
-  /** The hive partitions below the root. A folder above it, such as state=tn, is no column. */
-  private static Map<String, @Nullable String> folderValues(Path file, Path root) {
-    Map<String, @Nullable String> values = new LinkedHashMap<>();
-    if (file.startsWith(root)) {
-      for (Path folder : root.relativize(Disk.parent(file))) {
-        String[] parts = folder.toString().split("=", 2);
-        if (parts.length == 2 && !parts[0].isEmpty()) {
-          values.put(
-              PathNames.unescape(parts[0]),
-              parts[1].equals("__HIVE_DEFAULT_PARTITION__") ? null : PathNames.unescape(parts[1]));
-        }
-      }
-    }
-    return values;
+  private Path originalOf(Path file) {
+    return originals.getOrDefault(file, file);
   }
 }

@@ -148,6 +148,11 @@ final class Pipeline {
       return ready.reader().read(job, transfer, parquet, datesOf(job, parquet.columns(), plan));
     } else if (content instanceof Content.Csv csv) {
       var columns = csv.format().columns();
+      if (columns.names().stream().noneMatch(plan.sampled()::has)) {
+        throw FileFailure.damaged(
+            "its first row names none of the other files' columns, so it has no header or holds"
+                + " other data");
+      }
       Widening.requireNone(plan, job, plan.newColumnsOf(csv.format(), csv.file()), Typing.INFERRED);
       var shape =
           new Batch.Shape(columns, csv.format(), Batch.Form.WHOLE, datesOf(job, columns, plan));

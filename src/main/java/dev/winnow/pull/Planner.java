@@ -59,6 +59,12 @@ final class Planner {
                 candidates -> firstReadable(candidates, transfers, failures));
     Schema merged = Schema.EMPTY;
     for (Sample sample : ends.stream().flatMap(Optional::stream).toList()) {
+      if (merged.size() > 0
+          && sample.typing() == Typing.INFERRED
+          && sample.columns().names().stream().noneMatch(merged::has)) {
+        // Probably a part without a header, which its own reading will report.
+        continue;
+      }
       try {
         merged = Plan.merge(query, merged, sample.columns(), sample.typing());
       } catch (WinnowException clash) {

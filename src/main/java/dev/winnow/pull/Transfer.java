@@ -13,10 +13,8 @@ import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Supplier;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** One source file on its way in: its local copy, and the scratch space that it holds. */
@@ -36,14 +34,9 @@ final class Transfer implements ByteSource.Sink, AutoCloseable {
   private static final int SAMPLED_ROWS = 100;
   private static final int FIRST_BYTES = 32 * 1024;
 
-  private static final Pattern PARQUET = Pattern.compile(".*\\.(parquet|parq|pq)");
-  private static final Pattern TEXT = Pattern.compile(".*\\.([ctp]sv|txt|gz)");
-  private static final Pattern OTHER =
-      Pattern.compile(
-          ".*\\.(zip|7z|tar|tgz|zst|bz2|xz|(geo|nd)?jsonl?|xml|html?|md|pdf|xlsx?|docx?)(\\.gz)?");
-
   private final Workshop shop;
   private final SourceFile file;
+  private final NamedFormat named;
   private final ByteSource source;
   private final long rank;
   private final Budget.Share share;
@@ -56,6 +49,7 @@ final class Transfer implements ByteSource.Sink, AutoCloseable {
   Transfer(Workshop shop, SourceFile file, long rank) {
     this.shop = shop;
     this.file = file;
+    this.named = NamedFormat.of(file.extension());
     this.source = file.bytes().get();
     this.rank = rank;
     this.share = shop.budget.new Share();
@@ -97,7 +91,10 @@ final class Transfer implements ByteSource.Sink, AutoCloseable {
       remembering(
           () ->
               tryFetch(
-                  Spans.of(isNamedParquet() ? tail() : new Span(0, Math.min(size, FIRST_BYTES)))));
+                  Spans.of(
+                      named == NamedFormat.PARQUET
+                          ? tail()
+                          : new Span(0, Math.min(size, FIRST_BYTES)))));
     }
   }
 
@@ -130,26 +127,26 @@ final class Transfer implements ByteSource.Sink, AutoCloseable {
   }
 
   private Content identify() {
-    String extension = extension();
-    if (OTHER.matcher(extension).matches()) {
+    if (named == NamedFormat.UNREADABLE) {
       throw FileFailure.damaged(
           "it is neither Parquet nor CSV. `winnow download` saves such files as they are");
     }
     if (shop.isCapped()) {
       reserve(size);
     }
-    if (size > 0 && (isNamedParquet() || (!isNamedText() && startsAsParquet()))) {
+    if (size > 0
+        && (named == NamedFormat.PARQUET || (named == NamedFormat.UNKNOWN && startsAsParquet()))) {
       return readFooter();
     }
     Optional<Content> start = firstRows(shop.enoughRows);
     if (start.isPresent()) {
       return start.get();
     }
-    reserve(extension.endsWith(".gz") ? size * (1 + USUAL_GZIP_RATIO) : size);
+    reserve(named == NamedFormat.PACKED ? size * (1 + USUAL_GZIP_RATIO) : size);
     fetchWhole();
     replaceWith(shop.compute(() -> shop.textFiles.plain(mirror.path())));
     share.resize(LEAST_SHARE + size);
-    if (isNamedParquet() || TextFiles.isParquet(mirror.path())) {
+    if (named == NamedFormat.PARQUET || TextFiles.isParquet(mirror.path())) {
       return readFooter();
     }
     return textContentOf(mirror.path());
@@ -157,7 +154,8 @@ final class Transfer implements ByteSource.Sink, AutoCloseable {
 
   /** The start of a large text file, if that holds more than this many rows. */
   private Optional<Content> firstRows(long count) {
-    if (count > PEEK_BYTES / 100 || size < 2 * PEEK_BYTES || !isNamedText()) {
+    boolean isText = named == NamedFormat.TEXT || named == NamedFormat.PACKED;
+    if (count > PEEK_BYTES / 100 || size < 2 * PEEK_BYTES || !isText) {
       return Optional.empty();
     }
     var start = new Span(0, PEEK_BYTES);
@@ -173,18 +171,6 @@ final class Transfer implements ByteSource.Sink, AutoCloseable {
         .formatOf(plain)
         .<Content>map(format -> new Content.Csv(plain, format))
         .orElse(new Content.Blank());
-  }
-
-  private boolean isNamedText() {
-    return TEXT.matcher(extension()).matches();
-  }
-
-  private String extension() {
-    return "." + file.extension().toLowerCase(Locale.ROOT);
-  }
-
-  private boolean isNamedParquet() {
-    return PARQUET.matcher(extension()).matches();
   }
 
   private boolean startsAsParquet() {
@@ -207,9 +193,8 @@ final class Transfer implements ByteSource.Sink, AutoCloseable {
     var tail = new Span(Math.max(0, size - shop.habits.tailBytes()), size);
     CostModel costs = shop.costs();
     long columns = costs.costOf(shop.habits.likelyNeeded(size), Spans.of(tail));
-    // Near the break-even point files go both ways, which uses the link and the connections at
-    // once.
-    // If all went the same way, they would swing from exhausting one to exhausting the other.
+    // Near the break-even point files go both ways, which uses the link and the connections alike.
+    // If all went one way, they would swing from exhausting the one to exhausting the other.
     double leaning = 0.4 + 0.1 * (double) (rank * 3 % 8);
     boolean whole =
         size <= LARGEST_TAKEN_WHOLE
@@ -220,7 +205,7 @@ final class Transfer implements ByteSource.Sink, AutoCloseable {
   }
 
   private Content readFooter() {
-    if (mirror.held().isEmpty() || !mirror.held().contains(size - 1)) {
+    if (!mirror.held().contains(size - 1)) {
       fetch(Spans.of(tail()));
     }
     Span location = Footer.locate(mirror, size);

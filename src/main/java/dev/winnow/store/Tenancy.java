@@ -160,10 +160,12 @@ public final class Tenancy implements AutoCloseable {
   /** A run that achieved nothing, as after a typing error, leaves nothing behind. */
   @Override
   public void close() {
+    boolean unused = false;
     try {
       Disk.deleteTree(own.scratch());
-      if (!isShard() && isUnused()) {
-        Disk.deleteTree(folder.state());
+      unused = !isShard() && isUnused();
+      if (unused) {
+        Disk.children(folder.state()).forEach(Disk::deleteTree);
         if (!folderExisted) {
           Store.deleteIfEmpty(folder.data());
         }
@@ -172,6 +174,10 @@ public final class Tenancy implements AutoCloseable {
       // Failed clean-up never fails a pull.
     } finally {
       locks.forEach(FolderLock::close);
+    }
+    // Windows keeps a deleted lock file, and so its folder, until it is closed.
+    if (unused) {
+      Store.deleteIfEmpty(folder.state());
     }
   }
 
