@@ -9,7 +9,7 @@ cd "$cluster"
 as_postgres() { runuser -u postgres -- "$bin/$1" "${@:2}"; }
 trap 'as_postgres pg_ctl -D data -m immediate stop >/dev/null; rm -rf "$cluster"' EXIT
 
-as_postgres initdb -D data -E UTF8 --no-locale >/dev/null
+as_postgres initdb -D data -A trust -E UTF8 --no-locale >/dev/null
 as_postgres pg_ctl -D data -w -l log -o "-k $cluster -c listen_addresses=" start >/dev/null
 sql() { as_postgres psql -h "$cluster" -qAt -v ON_ERROR_STOP=1 "$@"; }
 
