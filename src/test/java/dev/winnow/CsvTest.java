@@ -182,6 +182,19 @@ class CsvTest extends PullTest {
   }
 
   @Test
+  void aFirstRowOfDataIsRefusedButYearsMayNameColumns() {
+    for (String text :
+        List.of("1,x\n2,y\n", "Memphis,1.5\nAkron,2\n", "2024-01-05,x\n2024-01-06,y\n")) {
+      put(text);
+      fetch().exits(6, "no header");
+      Run.winnow("query", write("a.csv", text), "FROM data").exits(6, "a.csv", "no header");
+    }
+    put("city,2023,2024\nMemphis,1,2\n");
+    fetch().succeeds();
+    assertThat(pulled("city, \"2024\"")).containsExactly("Memphis|2");
+  }
+
+  @Test
   void monthsAreTrimmedByATextDate() {
     service.put("2024-01", "a.csv.gz", gzip("day,n\n2024-01-09,1\n2024-01-10,2\n"));
     fetch("--from", "2024-01-10", "--select", "n").succeeds();

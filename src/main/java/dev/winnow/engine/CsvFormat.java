@@ -119,6 +119,17 @@ public record CsvFormat(String separator, String escape, int skip, Schema column
         new Schema(columns));
   }
 
+  /** Refuses a first row that is plainly data, which would be lost. Years may well name columns. */
+  public CsvFormat requireHeader() {
+    if (columns.get(0).name().matches("-?\\d[-\\d.: T]*")
+        || columns.names().stream().anyMatch(name -> name.matches("-?\\d+\\.\\d+"))) {
+      throw FileFailure.damaged(
+          "its first row looks like data, so it has no header. Add a line of column names above"
+              + " it");
+    }
+    return this;
+  }
+
   /** The same dialect with the other way to escape a quote, which a sample may not have shown. */
   public CsvFormat withOtherEscape() {
     return new CsvFormat(separator, escape.equals("\"") ? "\\" : "\"", skip, columns);

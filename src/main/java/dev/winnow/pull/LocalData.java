@@ -169,7 +169,7 @@ public final class LocalData {
       if (TextFiles.isParquet(file)) {
         parquet.add(file);
       } else {
-        about(file, textFiles::formatOf)
+        about(file, text -> textFiles.formatOf(text).map(CsvFormat::requireHeader))
             .ifPresent(csv -> parts.add(partOf(List.of(file), csv.columns(), csv, folders)));
       }
     }

@@ -169,7 +169,7 @@ final class Transfer implements ByteSource.Sink, AutoCloseable {
   private Content textContentOf(Path plain) {
     return shop.textFiles
         .formatOf(plain)
-        .<Content>map(format -> new Content.Csv(plain, format))
+        .<Content>map(format -> new Content.Csv(plain, format.requireHeader()))
         .orElse(new Content.Blank());
   }
 
