@@ -111,7 +111,7 @@ public final class LoopbackService implements AutoCloseable {
     int page = Integer.parseInt(query.getOrDefault("page", "1"));
     Instant expiry = Instant.now().plus(linkLife);
     return Map.of(
-        "total_size", items.parallelStream().mapToLong(item -> item.bytes().length).sum(),
+        "total_size", items.parallelStream().mapToLong(Item::listedSize).sum(),
         "download_links",
             items.stream()
                 .skip((page - 1L) * pageSize)
@@ -134,16 +134,19 @@ public final class LoopbackService implements AutoCloseable {
     entry.put("link", linkTo(item, expiry));
     entry.put("partition_key", item.key());
     entry.put("file_name", item.name());
-    entry.put("file_size_bytes", item.bytes().length);
+    entry.put("file_size_bytes", item.listedSize());
     entry.put("modified_at", item.modifiedAt());
     return entry;
   }
 
+  /** As at Dewey, both the path and the query are new every time. */
   public String linkTo(Item item, Instant expiry) {
     String expires = String.valueOf(expiry.toEpochMilli());
     String secret = URLEncoder.encode(signatureOf(handleOf(item), expires), UTF_8);
     return originOf(store)
         + DOWNLOADS
+        + UUID.randomUUID()
+        + "-"
         + handleOf(item)
         + "?expires="
         + expires
@@ -163,7 +166,7 @@ public final class LoopbackService implements AutoCloseable {
   public Optional<? extends Item> itemOf(HttpExchange exchange) {
     String path = exchange.getRequestURI().getPath();
     return shelf.items().stream()
-        .filter(item -> path.equals(DOWNLOADS + handleOf(item)))
+        .filter(item -> path.startsWith(DOWNLOADS) && path.endsWith("-" + handleOf(item)))
         .findFirst();
   }
 
@@ -202,7 +205,7 @@ public final class LoopbackService implements AutoCloseable {
   }
 
   public static String etagOf(Item item) {
-    return '"' + Digest.of(item.modifiedAt() + item.bytes().length) + '"';
+    return '"' + Digest.of(handleOf(item) + item.modifiedAt() + item.bytes().length) + '"';
   }
 
   public static void sendJson(HttpExchange exchange, int status, Object body) throws IOException {

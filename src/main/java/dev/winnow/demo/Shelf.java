@@ -15,6 +15,10 @@ public interface Shelf {
     String modifiedAt();
 
     byte[] bytes();
+
+    default long listedSize() {
+      return bytes().length;
+    }
   }
 
   List<? extends Item> items();

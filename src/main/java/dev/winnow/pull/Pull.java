@@ -102,7 +102,12 @@ public final class Pull implements Stager.Sink {
       try {
         Pass.Outcome outcome = new Pass(session, store, planner, scopeOf(range), this, tally).run();
         if (outcome.failures().isEmpty()) {
-          return outcome;
+          // A wave can mark earlier sources for another reading, although none of them has failed.
+          Settings.Output output = settings.output();
+          if (outcome.missing().isEmpty() || output.shard() != null || output.sample() > 0) {
+            return outcome;
+          }
+          continue;
         }
         boolean changed = outcome.failures().stream().anyMatch(FileFailure::isChange);
         if (!changed || listings++ == MAX_LISTINGS) {

@@ -33,6 +33,7 @@ public final class Service implements Shelf, AutoCloseable {
     private final String name;
     private final String modifiedAt;
     private final byte[] bytes;
+    public volatile boolean listedAsEmpty;
 
     private File(String key, String name, String modifiedAt, byte[] bytes) {
       this.key = key;
@@ -62,6 +63,11 @@ public final class Service implements Shelf, AutoCloseable {
     }
 
     @Override
+    public long listedSize() {
+      return listedAsEmpty ? 0 : bytes.length;
+    }
+
+    @Override
     public String toString() {
       return key == null ? name : key + "/" + name;
     }
@@ -74,6 +80,7 @@ public final class Service implements Shelf, AutoCloseable {
   public final List<String> filesRequested = Collections.synchronizedList(new ArrayList<>());
   public final List<String> apiRequests = Collections.synchronizedList(new ArrayList<>());
   public final Map<String, Object> metadata = new HashMap<>();
+  public volatile String datasetVersion = "2024-04-01T00:00:00Z";
   public volatile boolean keyReachedTheFiles;
   public volatile Fault onFile = exchange -> false;
   public volatile Fault onApi = exchange -> false;
@@ -171,10 +178,12 @@ public final class Service implements Shelf, AutoCloseable {
   @Override
   public Map<String, Object> description() {
     return Map.of(
-        "dataset_name", "Test Visits",
-        "version_timestamp", "2024-04-01T00:00:00Z",
+        "dataset_name",
+        "Test Visits",
+        "version_timestamp",
+        datasetVersion,
         "doi_canonical",
-            Map.of("doi", "10.0000/visits", "citation_apa", "Test Data. (2024). Visits."));
+        Map.of("doi", "10.0000/visits", "citation_apa", "Test Data. (2024). Visits."));
   }
 
   private interface Pass {
