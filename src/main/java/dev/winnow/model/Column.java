@@ -1,9 +1,10 @@
 package dev.winnow.model;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import java.util.Objects;
 
 /** A column's name, and its type as DuckDB spells it. */
-public record Column(String name, String type) {
+public record Column(@JsonProperty("name") String name, @JsonProperty("type") String type) {
   public Column {
     Objects.requireNonNull(name);
     Objects.requireNonNull(type);

@@ -1,13 +1,14 @@
 package dev.winnow.model;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import org.jspecify.annotations.Nullable;
 
 /** What a dataset says of itself. */
 public record Description(
-    @Nullable String name,
-    @Nullable String partner,
-    @Nullable String version,
-    @Nullable String doi,
-    @Nullable String citation) {
+    @JsonProperty("name") @Nullable String name,
+    @JsonProperty("partner") @Nullable String partner,
+    @JsonProperty("version") @Nullable String version,
+    @JsonProperty("doi") @Nullable String doi,
+    @JsonProperty("citation") @Nullable String citation) {
   public static final Description NONE = new Description(null, null, null, null, null);
 }

@@ -1,5 +1,6 @@
 package dev.winnow.model;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.winnow.support.Digest;
 import java.util.Comparator;
 import java.util.Objects;
@@ -12,7 +13,11 @@ import org.jspecify.annotations.Nullable;
  * @param size its length, or {@link #UNKNOWN_SIZE}
  * @param version anything that changes with its content, such as its modification time
  */
-public record FileId(@Nullable String key, String name, long size, String version) {
+public record FileId(
+    @JsonProperty("key") @Nullable String key,
+    @JsonProperty("name") String name,
+    @JsonProperty("size") long size,
+    @JsonProperty("version") String version) {
   public static final long UNKNOWN_SIZE = -1;
 
   public static final Comparator<FileId> ORDER =
@@ -33,7 +38,7 @@ public record FileId(@Nullable String key, String name, long size, String versio
     return Digest.of(this + "\n" + size + "\n" + version);
   }
 
-  /** The same in every version of the file. */
+  /** The same in every version of the file. Shards are assigned by it, so it must never change. */
   @Override
   public String toString() {
     return key == null ? name : key + "/" + name;

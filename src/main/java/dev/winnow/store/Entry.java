@@ -1,5 +1,6 @@
 package dev.winnow.store;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import dev.winnow.model.Dates;
@@ -11,7 +12,9 @@ import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** One line of the journal. The names here and in the records it holds are the stored format. */
+/**
+ * One line of the journal. The JSON names here and in the records it holds are the stored format.
+ */
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "op")
 @JsonSubTypes({
   @JsonSubTypes.Type(value = Entry.Request.class, name = "request"),
@@ -25,21 +28,23 @@ import org.jspecify.annotations.Nullable;
 })
 sealed interface Entry {
   /** Everything that decides the rows and their layout, except the dates. */
-  record Request(Map<String, String> options) implements Entry {
+  record Request(@JsonProperty("options") Map<String, String> options) implements Entry {
     public Request {
       Objects.requireNonNull(options);
     }
   }
 
   /** The source's columns, whose types every file is filtered at. */
-  record Sampled(Schema columns) implements Entry {
+  record Sampled(@JsonProperty("columns") Schema columns) implements Entry {
     public Sampled {
       Objects.requireNonNull(columns);
     }
   }
 
   /** {@code unfinished} holds the days of every pull that started and has not ended. */
-  record Status(Dates unfinished, Description dataset) implements Entry {
+  record Status(
+      @JsonProperty("unfinished") Dates unfinished, @JsonProperty("dataset") Description dataset)
+      implements Entry {
     public Status {
       Objects.requireNonNull(unfinished);
       Objects.requireNonNull(dataset);
@@ -47,18 +52,26 @@ sealed interface Entry {
   }
 
   /** Schemas are numbered from zero, in the order of these entries. */
-  record NewSchema(Schema columns) implements Entry {}
+  record NewSchema(@JsonProperty("columns") Schema columns) implements Entry {}
 
   /**
    * Source files that have been read.
    *
    * @param rows null if none matched
    */
-  record Staged(List<Source> sources, @Nullable StagedFile rows) implements Entry {}
+  record Staged(
+      @JsonProperty("sources") List<Source> sources,
+      @JsonProperty("rows") @Nullable StagedFile rows)
+      implements Entry {}
 
   /** Its rows' sources are numbered from {@code firstSource} on. */
   record StagedFile(
-      String name, long bytes, String checksum, int stored, int firstSource, int sourceCount) {
+      @JsonProperty("name") String name,
+      @JsonProperty("bytes") long bytes,
+      @JsonProperty("checksum") String checksum,
+      @JsonProperty("stored") int stored,
+      @JsonProperty("firstSource") int firstSource,
+      @JsonProperty("sourceCount") int sourceCount) {
     public StagedFile {
       Folder.requireInside(name);
     }
@@ -68,12 +81,12 @@ sealed interface Entry {
    * The intent to change the output folder. It counts as done from here on; recovery sees to that.
    */
   record Publish(
-      Spans published,
-      Spans forgotten,
-      Spans lost,
-      Layout layout,
-      List<OutputFile> added,
-      List<String> removed)
+      @JsonProperty("published") Spans published,
+      @JsonProperty("forgotten") Spans forgotten,
+      @JsonProperty("lost") Spans lost,
+      @JsonProperty("layout") Layout layout,
+      @JsonProperty("added") List<OutputFile> added,
+      @JsonProperty("removed") List<String> removed)
       implements Entry {
     public Publish {
       Objects.requireNonNull(layout);
@@ -85,5 +98,7 @@ sealed interface Entry {
   record Moved() implements Entry {}
 
   /** Published sources and files, as a journal that was rewritten states them. */
-  record Holds(List<Source> sources, List<OutputFile> files) implements Entry {}
+  record Holds(
+      @JsonProperty("sources") List<Source> sources, @JsonProperty("files") List<OutputFile> files)
+      implements Entry {}
 }

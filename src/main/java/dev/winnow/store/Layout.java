@@ -1,5 +1,6 @@
 package dev.winnow.store;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.winnow.engine.Plan;
 import dev.winnow.engine.Types;
 import dev.winnow.model.Column;
@@ -19,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * zip=01001} as 1001. A column with any value that might not come back as it was stays in the
  * files, and its folders take another key, such as {@code zip_key=_01001}.
  */
-record Layout(Schema schema, List<Key> keys) {
+record Layout(@JsonProperty("schema") Schema schema, @JsonProperty("keys") List<Key> keys) {
   static final Layout NONE = new Layout(Schema.EMPTY, List.of());
 
   /** Readers skip folders that start with an underscore, and differ in decoding a key. */
@@ -36,7 +37,7 @@ record Layout(Schema schema, List<Key> keys) {
               + " \\\\]\\d+[-/ \\\\]\\d+.*)\\s*");
 
   /** A partition column, and the key in its folders' names. */
-  record Key(String column, String folderKey) {
+  record Key(@JsonProperty("column") String column, @JsonProperty("folderKey") String folderKey) {
     Key {
       Objects.requireNonNull(column);
       Objects.requireNonNull(folderKey);

@@ -1,5 +1,6 @@
 package dev.winnow.store;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.winnow.support.Disk;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -15,13 +16,13 @@ import org.jspecify.annotations.Nullable;
  * @param modified its modification time in milliseconds; while that holds, a pull trusts the file
  */
 record OutputFile(
-    String path,
-    List<@Nullable String> values,
-    long rows,
-    long bytes,
-    String checksum,
-    long modified,
-    Runs runs) {
+    @JsonProperty("path") String path,
+    @JsonProperty("values") List<@Nullable String> values,
+    @JsonProperty("rows") long rows,
+    @JsonProperty("bytes") long bytes,
+    @JsonProperty("checksum") String checksum,
+    @JsonProperty("modified") long modified,
+    @JsonProperty("runs") Runs runs) {
   OutputFile {
     Folder.requireInside(path);
     Objects.requireNonNull(values);

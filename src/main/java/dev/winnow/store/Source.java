@@ -1,5 +1,6 @@
 package dev.winnow.store;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.winnow.engine.Typing;
 import dev.winnow.model.Dates;
 import dev.winnow.model.FileId;
@@ -13,7 +14,12 @@ import java.util.Objects;
  * @param signature the types at which the filter ran
  */
 public record Source(
-    int id, FileId file, Dates dates, int schema, Typing typing, String signature) {
+    @JsonProperty("id") int id,
+    @JsonProperty("file") FileId file,
+    @JsonProperty("dates") Dates dates,
+    @JsonProperty("schema") int schema,
+    @JsonProperty("typing") Typing typing,
+    @JsonProperty("signature") String signature) {
   public Source {
     Objects.requireNonNull(file);
     Objects.requireNonNull(dates);

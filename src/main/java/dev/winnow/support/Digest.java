@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.UUID;
 
-/** Short, stable fingerprints of text. They tell things apart; they do not protect them. */
+/** Short fingerprints of text. Journals store them, so they must never change. Not for security. */
 public final class Digest {
   private Digest() {}
 
