@@ -1,8 +1,8 @@
 package dev.winnow;
 
-import dev.winnow.pull.DryRun;
-import dev.winnow.pull.Pull;
-import dev.winnow.pull.Session;
+import dev.winnow.app.DryRun;
+import dev.winnow.app.Session;
+import dev.winnow.sync.Pull;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 

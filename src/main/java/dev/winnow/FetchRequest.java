@@ -1,13 +1,13 @@
 package dev.winnow;
 
-import dev.winnow.engine.Httpfs;
-import dev.winnow.engine.ValueList.Sense;
-import dev.winnow.http.HttpPolicy;
+import dev.winnow.duckdb.Httpfs;
 import dev.winnow.model.Dates;
 import dev.winnow.model.TypedDate;
-import dev.winnow.pull.Settings;
-import dev.winnow.pull.Settings.ListFilter;
-import dev.winnow.pull.Settings.Shard;
+import dev.winnow.options.HttpPolicy;
+import dev.winnow.options.Settings;
+import dev.winnow.options.Settings.ListFilter;
+import dev.winnow.options.Settings.Shard;
+import dev.winnow.query.ValueList.Sense;
 import dev.winnow.support.Failures;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;

@@ -3,8 +3,8 @@ package dev.winnow;
 import static dev.winnow.testing.Service.refuse;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.winnow.demo.LoopbackService;
-import dev.winnow.source.DatasetAddress;
+import dev.winnow.source.demo.LoopbackService;
+import dev.winnow.source.dewey.DatasetAddress;
 import dev.winnow.testing.Child;
 import dev.winnow.testing.PullTest;
 import dev.winnow.testing.Run;

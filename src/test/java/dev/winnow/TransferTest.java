@@ -6,7 +6,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.net.httpserver.HttpExchange;
-import dev.winnow.demo.LoopbackService;
+import dev.winnow.source.demo.LoopbackService;
 import dev.winnow.testing.Oracle;
 import dev.winnow.testing.PullTest;
 import dev.winnow.testing.Run;

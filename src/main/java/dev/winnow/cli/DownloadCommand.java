@@ -1,7 +1,7 @@
 package dev.winnow.cli;
 
 import dev.winnow.FetchRequest;
-import dev.winnow.pull.Download;
+import dev.winnow.app.Download;
 import dev.winnow.support.SafeText;
 import dev.winnow.support.Words;
 import java.nio.file.Path;

@@ -2,7 +2,7 @@ package dev.winnow.cli;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.winnow.FetchRequest;
-import dev.winnow.pull.Look;
+import dev.winnow.app.Inspect;
 import dev.winnow.source.SourceFile;
 import dev.winnow.support.CsvText;
 import dev.winnow.support.Words;
@@ -44,7 +44,8 @@ final class FilesCommand extends Subcommand {
   void run(FetchRequest request) {
     json |= format == RowPrinter.Format.JSON;
     List<Row> rows =
-        inSession(request, session -> new Look(session).files().stream().map(this::rowOf).toList());
+        inSession(
+            request, session -> new Inspect(session).files().stream().map(this::rowOf).toList());
     if (format == RowPrinter.Format.CSV && !json) {
       terminal.printData(
           CsvText.line(

@@ -1,16 +1,16 @@
 package dev.winnow.cli;
 
 import dev.winnow.FetchRequest;
-import dev.winnow.engine.Relation;
-import dev.winnow.engine.Results;
-import dev.winnow.pull.Look;
+import dev.winnow.app.Inspect;
+import dev.winnow.relation.Relation;
 import dev.winnow.support.Failures;
+import dev.winnow.table.Results;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(name = "head", header = "Show the first matching rows.")
-final class HeadCommand extends LookCommand {
+final class HeadCommand extends InspectCommand {
   @Mixin RangeOptions range;
   @Mixin RowOptions rows;
 
@@ -36,7 +36,7 @@ final class HeadCommand extends LookCommand {
     inSession(
         request,
         session -> {
-          var look = new Look(session);
+          var look = new Inspect(session);
           Relation first =
               localTable(session)
                   .map(table -> Results.first(look.select(table.rows()), count))

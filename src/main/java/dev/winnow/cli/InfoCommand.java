@@ -1,10 +1,10 @@
 package dev.winnow.cli;
 
 import dev.winnow.FetchRequest;
+import dev.winnow.app.Session;
 import dev.winnow.model.Description;
-import dev.winnow.pull.Session;
+import dev.winnow.model.Partitioning;
 import dev.winnow.source.Catalog;
-import dev.winnow.source.Partitioning;
 import dev.winnow.source.Selection;
 import dev.winnow.support.SafeText;
 import dev.winnow.support.Words;

@@ -1,6 +1,6 @@
 package dev.winnow.cli;
 
-import dev.winnow.engine.Engine;
+import dev.winnow.duckdb.Engine;
 import dev.winnow.http.Http;
 import dev.winnow.support.Json;
 import dev.winnow.support.Tasks;

@@ -1,13 +1,13 @@
 package dev.winnow.cli;
 
 import dev.winnow.FetchRequest;
-import dev.winnow.engine.Profile;
-import dev.winnow.engine.Profile.ColumnProfile;
-import dev.winnow.engine.Profile.Frequency;
-import dev.winnow.engine.Relation;
-import dev.winnow.pull.Look;
+import dev.winnow.app.Inspect;
+import dev.winnow.relation.Relation;
 import dev.winnow.support.SafeText;
 import dev.winnow.support.Words;
+import dev.winnow.table.Profile;
+import dev.winnow.table.Profile.ColumnProfile;
+import dev.winnow.table.Profile.Frequency;
 import java.util.List;
 import java.util.StringJoiner;
 import picocli.CommandLine.Command;
@@ -17,7 +17,7 @@ import picocli.CommandLine.Mixin;
     name = "profile",
     header = "Show each column's nulls, distinct values, range and commonest values.",
     description = "Local data is read whole; a source is sampled.")
-final class ProfileCommand extends LookCommand {
+final class ProfileCommand extends InspectCommand {
   private static final int BAR_CELLS = 20;
   private static final int VALUE_WIDTH = 40;
 
@@ -32,7 +32,7 @@ final class ProfileCommand extends LookCommand {
         inSession(
             request,
             session -> {
-              var look = new Look(session);
+              var look = new Inspect(session);
               Relation data =
                   localTable(session)
                       .map(table -> look.select(table.rows()))

@@ -1,15 +1,15 @@
 package dev.winnow.cli;
 
 import dev.winnow.FetchRequest;
-import dev.winnow.engine.Engine;
-import dev.winnow.engine.Relation;
-import dev.winnow.engine.Results;
-import dev.winnow.pull.Export;
-import dev.winnow.pull.LocalData;
-import dev.winnow.pull.Session;
+import dev.winnow.app.Export;
+import dev.winnow.app.Session;
+import dev.winnow.duckdb.Engine;
+import dev.winnow.relation.Relation;
 import dev.winnow.support.Failures;
 import dev.winnow.support.SafeText;
 import dev.winnow.support.Words;
+import dev.winnow.table.LocalData;
+import dev.winnow.table.Results;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -25,7 +25,7 @@ import picocli.CommandLine.Parameters;
     description =
         "  winnow query demo \"SELECT city, count(*) FROM data GROUP BY city\" --out cities.csv")
 final class QueryCommand extends Subcommand {
-  @Parameters(index = "0", paramLabel = "PATH", description = LookCommand.PATH_HELP)
+  @Parameters(index = "0", paramLabel = "PATH", description = InspectCommand.PATH_HELP)
   String path;
 
   @Parameters(
@@ -67,7 +67,7 @@ final class QueryCommand extends Subcommand {
   @Option(names = "--overwrite", order = 103, description = "Replace that file, table or folder.")
   boolean overwrite;
 
-  @Option(names = "--allow-incomplete", order = 110, description = LookCommand.INCOMPLETE_HELP)
+  @Option(names = "--allow-incomplete", order = 110, description = InspectCommand.INCOMPLETE_HELP)
   boolean allowIncomplete;
 
   @Mixin ReadingOptions reading;

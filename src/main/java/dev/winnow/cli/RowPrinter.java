@@ -1,12 +1,12 @@
 package dev.winnow.cli;
 
-import dev.winnow.engine.Engine;
-import dev.winnow.engine.Exports;
-import dev.winnow.engine.Relation;
-import dev.winnow.engine.Results;
+import dev.winnow.app.Session;
+import dev.winnow.duckdb.Engine;
 import dev.winnow.model.Schema;
-import dev.winnow.pull.Session;
+import dev.winnow.relation.Relation;
+import dev.winnow.relation.RelationWriter;
 import dev.winnow.support.Disk;
+import dev.winnow.table.Results;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -42,7 +42,7 @@ final class RowPrinter {
     }
     Path file = session.newScratchFile();
     if (format == Format.CSV) {
-      Exports.csv(session.engine(), rows, file);
+      RelationWriter.csv(session.engine(), rows, file);
     } else {
       Results.writeJsonLines(session.engine(), rows, file);
     }

@@ -1,12 +1,12 @@
 package dev.winnow.cli;
 
 import dev.winnow.FetchRequest;
-import dev.winnow.engine.PostgresTable;
-import dev.winnow.engine.Relation;
-import dev.winnow.pull.LocalData;
-import dev.winnow.pull.Look;
-import dev.winnow.pull.Session;
+import dev.winnow.app.Inspect;
+import dev.winnow.app.Session;
+import dev.winnow.relation.Relation;
 import dev.winnow.support.SafeText;
+import dev.winnow.table.LocalData;
+import dev.winnow.table.PostgresTable;
 import java.io.File;
 import java.util.List;
 import java.util.Locale;
@@ -21,7 +21,7 @@ import picocli.CommandLine.Option;
     name = "schema",
     header = "Show the columns, their types, and each one's share of the bytes.",
     description = "Of a source, it reads the first file in the range.")
-final class SchemaCommand extends LookCommand {
+final class SchemaCommand extends InspectCommand {
   @Mixin RangeOptions range;
 
   @Option(
@@ -48,13 +48,13 @@ final class SchemaCommand extends LookCommand {
           () -> terminal.outIsTerminal ? SafeText.of(statement) : statement);
       return;
     }
-    Look.Columns columns =
+    Inspect.Columns columns =
         inSession(
             request,
             session ->
                 localTable(session)
-                    .map(new Look(session)::columnsOf)
-                    .orElseGet(new Look(session)::columns));
+                    .map(new Inspect(session)::columnsOf)
+                    .orElseGet(new Inspect(session)::columns));
     double total = (double) Math.max(1, columns.bytes().stream().mapToLong(Long::longValue).sum());
     List<Row> rows =
         IntStream.range(0, columns.schema().size())
@@ -73,7 +73,7 @@ final class SchemaCommand extends LookCommand {
     Relation rows =
         localTable(session)
             .map(LocalData.Table::rows)
-            .orElseGet(() -> Relation.empty(new Look(session).columns().schema()));
+            .orElseGet(() -> Relation.empty(new Inspect(session).columns().schema()));
     String stem =
         path == null
             ? session.settings().input().name()

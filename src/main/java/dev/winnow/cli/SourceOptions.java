@@ -3,7 +3,7 @@ package dev.winnow.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.winnow.FetchRequest;
-import dev.winnow.source.DatasetAddress;
+import dev.winnow.source.dewey.DatasetAddress;
 import dev.winnow.support.Disk;
 import dev.winnow.support.Failures;
 import java.nio.file.Path;

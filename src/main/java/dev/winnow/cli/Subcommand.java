@@ -1,7 +1,7 @@
 package dev.winnow.cli;
 
 import dev.winnow.FetchRequest;
-import dev.winnow.pull.Session;
+import dev.winnow.app.Session;
 import java.nio.file.Path;
 import java.util.function.Function;
 import java.util.function.Supplier;

@@ -2,7 +2,7 @@ package dev.winnow.cli;
 
 import dev.winnow.FetchRequest;
 import dev.winnow.model.Description;
-import dev.winnow.store.Folder;
+import dev.winnow.store.OutputFolder;
 import dev.winnow.store.PulledFolder;
 import dev.winnow.store.PulledFolder.Verdict;
 import dev.winnow.support.Failures;
@@ -45,7 +45,8 @@ final class VerifyCommand extends Subcommand {
     Verdict verdict =
         inSession(
             request,
-            session -> new PulledFolder(Folder.at(dir)).verify(session.tasks(), FILES_AT_ONCE));
+            session ->
+                new PulledFolder(OutputFolder.at(dir)).verify(session.tasks(), FILES_AT_ONCE));
     var totals = verdict.totals();
     boolean sound =
         verdict.faults().isEmpty() && verdict.foreign().isEmpty() && verdict.unfinished().isEmpty();

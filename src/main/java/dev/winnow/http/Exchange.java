@@ -1,5 +1,6 @@
 package dev.winnow.http;
 
+import dev.winnow.options.HttpPolicy;
 import dev.winnow.support.Failures;
 import dev.winnow.support.PathNames;
 import dev.winnow.support.Tasks;
@@ -77,7 +78,7 @@ final class Exchange implements AutoCloseable {
    * Hands a successful reply to the reader.
    *
    * @param patience how long a connected server may take to start its reply
-   * @throws Refusal for any other status
+   * @throws HttpStatusException for any other status
    */
   <T> T get(HttpUrl first, Headers headers, Duration patience, ReplyReader<T> reader)
       throws IOException {
@@ -93,7 +94,7 @@ final class Exchange implements AutoCloseable {
         String location = reply.isRedirect() ? reply.header("Location") : null;
         HttpUrl next = location == null ? null : url.resolve(location);
         if (next == null) {
-          throw Refusal.of(reply, words -> redact(words, first, reply.request().url()));
+          throw HttpStatusException.of(reply, words -> redact(words, first, reply.request().url()));
         }
         url = next;
       } catch (IOException e) {

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.winnow.model.ByteSource;
 import dev.winnow.model.Messages;
+import dev.winnow.options.HttpPolicy;
 import dev.winnow.support.Failures;
 import dev.winnow.support.Json;
 import dev.winnow.support.Words;
@@ -39,8 +40,8 @@ public final class Http implements AutoCloseable {
   private final Proxies proxies;
   private final Exchange exchange;
   private final Retries retries;
-  private final Connections connections;
-  private final Witnesses witnesses;
+  private final RequestScheduler connections;
+  private final OutageProbe witnesses;
   private final Set<Origin> worked = ConcurrentHashMap.newKeySet();
 
   public Http(HttpPolicy policy, Messages messages) {
@@ -48,8 +49,8 @@ public final class Http implements AutoCloseable {
     proxies = new Proxies(policy.environment());
     exchange = new Exchange(policy, proxies, traffic);
     retries = new Retries(policy, exchange, messages);
-    connections = new Connections(policy.maxConnections());
-    witnesses = new Witnesses(exchange);
+    connections = new RequestScheduler(policy.maxConnections());
+    witnesses = new OutageProbe(exchange);
   }
 
   /** Initializes the client's classes, and connects to nothing. */
@@ -67,7 +68,7 @@ public final class Http implements AutoCloseable {
   /**
    * A JSON object from an API. Once the API has worked, its failures are waited out as an outage.
    *
-   * @throws IOException the last failure; a {@link Refusal} if the service answered
+   * @throws IOException the last failure; a {@link HttpStatusException} if the service answered
    */
   public JsonNode json(String url) throws IOException {
     HttpUrl address = HttpUrl.get(url);
@@ -113,7 +114,7 @@ public final class Http implements AutoCloseable {
               address,
               () -> exchange.get(address, headers, patienceWith(address), Http::readGlance));
       return new Glance(reply.fileSize(), reply.version());
-    } catch (Refusal refusal) {
+    } catch (HttpStatusException refusal) {
       if (refusal.status() == 416) {
         return new Glance(0, "");
       }
@@ -187,11 +188,11 @@ public final class Http implements AutoCloseable {
     return retries;
   }
 
-  Connections connections() {
+  RequestScheduler connections() {
     return connections;
   }
 
-  Witnesses witnesses() {
+  OutageProbe witnesses() {
     return witnesses;
   }
 

@@ -95,7 +95,8 @@ final class RangeRequest implements Retries.Request<Boolean> {
     try {
       done = http.retries().run(this);
     } catch (IOException e) {
-      boolean changed = e instanceof WrongLength || (e instanceof Refusal r && r.status() == 416);
+      boolean changed =
+          e instanceof WrongLength || (e instanceof HttpStatusException r && r.status() == 416);
       throw new FileFailure(changed ? Kind.CHANGED : Kind.UNREACHABLE, "" + e.getMessage());
     } finally {
       if (!done) {
@@ -109,7 +110,7 @@ final class RangeRequest implements Retries.Request<Boolean> {
     for (int renewals = 0; next < end && group.needs(this); renewals++) {
       http.connections().awaitTurn(rank());
       HttpUrl url;
-      Refusal lasting;
+      HttpStatusException lasting;
       try {
         http.retries().awaitQuiet();
         linkUrl = file.link().url();
@@ -130,7 +131,7 @@ final class RangeRequest implements Retries.Request<Boolean> {
   }
 
   /** Returns a refusal that will not pass by waiting, and throws every other failure. */
-  private @Nullable Refusal send(HttpUrl url) throws IOException {
+  private @Nullable HttpStatusException send(HttpUrl url) throws IOException {
     var headers = new Headers.Builder().add("Accept-Encoding", "identity");
     if (file.size() != FileId.UNKNOWN_SIZE) {
       headers.add("Range", "bytes=" + next + "-" + (end - 1));
@@ -142,7 +143,7 @@ final class RangeRequest implements Retries.Request<Boolean> {
     } catch (Exchange.Stall stall) {
       stalls++;
       throw stall;
-    } catch (Refusal refusal) {
+    } catch (HttpStatusException refusal) {
       if (!refusal.isPassing()) {
         return refusal;
       }

@@ -1,6 +1,7 @@
 package dev.winnow.http;
 
 import dev.winnow.model.Messages;
+import dev.winnow.options.HttpPolicy;
 import dev.winnow.support.Failures;
 import dev.winnow.support.Tasks;
 import dev.winnow.support.Words;
@@ -52,7 +53,7 @@ final class Retries {
         awaitQuiet();
         return request.attempt();
       } catch (IOException failure) {
-        if (failure instanceof Refusal refusal) {
+        if (failure instanceof HttpStatusException refusal) {
           obey(refusal);
         }
         failures = request.progress() > progress ? 1 : failures + 1;
@@ -79,7 +80,7 @@ final class Retries {
     }
   }
 
-  private void obey(Refusal refusal) throws Refusal {
+  private void obey(HttpStatusException refusal) throws HttpStatusException {
     if (!refusal.isPassing()) {
       throw refusal;
     }

@@ -1,5 +1,6 @@
 package dev.winnow.parquet;
 
+import dev.winnow.io.CostModel;
 import dev.winnow.model.Span;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -39,7 +40,7 @@ final class ChunkPlan {
   }
 
   /** Looks for the pages of these rows, if that should save more than it costs. */
-  void narrowTo(BitSet rows, Optional<Span> offsetIndex, HeldBytes file, CostModel costs) {
+  void narrowTo(BitSet rows, Optional<Span> offsetIndex, FetchedBytes file, CostModel costs) {
     wantedRows = rows;
     long rowCount = column.num_values;
     if (file.held().contains(chunk)) {
@@ -76,7 +77,7 @@ final class ChunkPlan {
   }
 
   /** The bytes that finding the pages needs next; none once they are found. */
-  List<Span> seekPages(HeldBytes file) {
+  List<Span> seekPages(FetchedBytes file) {
     if (finder == null) {
       return List.of();
     }
@@ -136,7 +137,7 @@ final class ChunkPlan {
   }
 
   /** Holds the fetched pages' own headers against the plan, and widens it where they disagree. */
-  void verify(HeldBytes file) {
+  void verify(FetchedBytes file) {
     for (Page page : wantedPages) {
       PageHead head = PageHead.at(page.bytes().start(), page.bytes().end(), file).orElse(null);
       if (head == null

@@ -1,5 +1,6 @@
 package dev.winnow.parquet;
 
+import dev.winnow.io.CostModel;
 import dev.winnow.model.Condition;
 import dev.winnow.model.Span;
 import dev.winnow.model.Spans;
@@ -54,7 +55,7 @@ public final class Excerpt {
     // Parquet cannot hold rows without a column, so marks stand in where none is wanted.
     var excerpt = new Excerpt(footer, columns, columns.isEmpty());
     for (RowGroup group : footer.rowGroups()) {
-      if (Statistics.mightMatch(footer, group, condition)) {
+      if (RowGroupPruner.mightMatch(footer, group, condition)) {
         excerpt.add(group, columns.isEmpty() ? allRowsOf(group) : null);
       }
     }
@@ -73,7 +74,7 @@ public final class Excerpt {
    *
    * @param rows numbered as in this excerpt, which must have fewer than 2^31
    */
-  public Excerpt narrowTo(BitSet rows, List<Integer> wanted, HeldBytes file, CostModel costs) {
+  public Excerpt narrowTo(BitSet rows, List<Integer> wanted, FetchedBytes file, CostModel costs) {
     var narrow = new Excerpt(footer, wanted, true);
     int firstRow = 0;
     for (Group group : groups) {
@@ -100,7 +101,7 @@ public final class Excerpt {
   }
 
   /** Only a flat, optional column has a simple filler; the others stay whole. */
-  private void skipPages(Group group, BitSet marks, HeldBytes file, CostModel costs) {
+  private void skipPages(Group group, BitSet marks, FetchedBytes file, CostModel costs) {
     int chunk = 0;
     for (int column : columns) {
       Field field = footer.field(column);
@@ -126,7 +127,7 @@ public final class Excerpt {
   }
 
   /** The bytes to fetch next. Call it again once they are held, until it returns none. */
-  public Spans missing(HeldBytes file) {
+  public Spans missing(FetchedBytes file) {
     List<ChunkPlan> chunks = chunks();
     Spans clues =
         Spans.of(chunks.stream().flatMap(chunk -> chunk.seekPages(file).stream()).toList());

@@ -61,7 +61,7 @@ public final class Footer {
   private final int padding;
 
   /** Where the footer is, given at least the file's last eight bytes. */
-  public static Span locate(HeldBytes file, long size) {
+  public static Span locate(FetchedBytes file, long size) {
     require(size >= MAGIC.length + TRAILER_BYTES, "it is too short to be Parquet");
     byte[] trailer = file.read(new Span(size - TRAILER_BYTES, size));
     String magic = new String(trailer, 4, 4, US_ASCII);
@@ -96,7 +96,7 @@ public final class Footer {
     return Arrays.equals(firstBytes, MAGIC);
   }
 
-  public Footer(HeldBytes file, Span location) {
+  public Footer(FetchedBytes file, Span location) {
     metadata = new FileMetaData();
     require(Thrift.read(file.read(location), metadata).isPresent(), "its footer is malformed");
     require(!metadata.isSetEncryption_algorithm(), "it is encrypted");

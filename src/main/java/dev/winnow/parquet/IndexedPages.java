@@ -20,7 +20,7 @@ final class IndexedPages implements PageFinder {
   }
 
   @Override
-  public List<Span> advance(HeldBytes file) {
+  public List<Span> advance(FetchedBytes file) {
     if (!file.held().contains(index)) {
       return List.of(index);
     }

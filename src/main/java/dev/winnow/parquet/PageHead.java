@@ -20,13 +20,13 @@ record PageHead(int headerLength, long length, long rows, boolean needsDictionar
   private static final int USUAL_BYTES = 512;
 
   /** Empty if the held bytes from here to {@code end} do not hold a whole, sane header. */
-  static Optional<PageHead> at(long offset, long end, HeldBytes file) {
+  static Optional<PageHead> at(long offset, long end, FetchedBytes file) {
     long available = Math.min(end, file.held().reachFrom(offset)) - offset;
     return parse(file, Span.sized(offset, Math.min(available, USUAL_BYTES)))
         .or(() -> parse(file, Span.sized(offset, Math.min(available, MAX_BYTES))));
   }
 
-  private static Optional<PageHead> parse(HeldBytes file, Span span) {
+  private static Optional<PageHead> parse(FetchedBytes file, Span span) {
     var header = new PageHeader();
     OptionalInt used =
         span.length() == 0 ? OptionalInt.empty() : Thrift.read(file.read(span), header);

@@ -1,5 +1,6 @@
 package dev.winnow.parquet;
 
+import dev.winnow.io.CostModel;
 import dev.winnow.model.Span;
 import java.util.ArrayList;
 import java.util.List;
@@ -41,7 +42,7 @@ final class WalkedPages implements PageFinder {
   }
 
   @Override
-  public List<Span> advance(HeldBytes file) {
+  public List<Span> advance(FetchedBytes file) {
     while (row <= lastWantedRow) {
       Optional<PageHead> head = PageHead.at(position, chunk.end(), file);
       if (head.isEmpty()) {

@@ -2,6 +2,7 @@ package dev.winnow.source;
 
 import dev.winnow.model.Description;
 import dev.winnow.model.FileId;
+import dev.winnow.model.Partitioning;
 import java.util.List;
 import java.util.OptionalLong;
 

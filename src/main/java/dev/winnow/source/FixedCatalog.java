@@ -6,9 +6,9 @@ import java.util.List;
 import java.util.OptionalLong;
 
 /** A source without partitions whose files are all known at once. */
-abstract class FixedCatalog implements Catalog {
+public abstract class FixedCatalog implements Catalog {
   /** Looks at the files as they are now. */
-  abstract List<SourceFile> files();
+  protected abstract List<SourceFile> files();
 
   @Override
   public Page firstPage(Selection selection) {
@@ -28,7 +28,7 @@ abstract class FixedCatalog implements Catalog {
         file.name().replaceFirst("#\\p{XDigit}+$", "").replaceFirst(".*[/\\\\]", ""));
   }
 
-  static Page pageOf(List<SourceFile> files) {
+  public static Page pageOf(List<SourceFile> files) {
 
     return new Page(files, files.size(), OptionalLong.of(SourceFile.sizeOf(files)));
   }

@@ -12,7 +12,7 @@ import java.util.function.Supplier;
  * @param bytes opens it; each call starts afresh
  */
 public record SourceFile(FileId id, String extension, Supplier<ByteSource> bytes) {
-  static String extensionOf(String name) {
+  public static String extensionOf(String name) {
     int dot = name.indexOf('.', name.lastIndexOf('/') + 1);
     return dot < 0 ? "" : name.substring(dot);
   }

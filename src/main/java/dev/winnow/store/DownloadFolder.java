@@ -28,13 +28,13 @@ public final class DownloadFolder implements AutoCloseable {
     FOUND
   }
 
-  private final Folder folder;
+  private final OutputFolder folder;
   private final FolderLock lock;
   private final Path log;
   private final Path partials;
   private final Map<String, String> versionByPlace = new ConcurrentHashMap<>();
 
-  public DownloadFolder(Folder folder) {
+  public DownloadFolder(OutputFolder folder) {
     if (folder.holdsPull()) {
       throw Failures.folder(
           folder.data() + " holds a pull made by `winnow fetch`. Choose another --out.");

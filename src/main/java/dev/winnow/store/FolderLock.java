@@ -34,11 +34,11 @@ public final class FolderLock implements AutoCloseable {
     this.sharing = sharing;
   }
 
-  public static FolderLock on(Folder folder) {
+  public static FolderLock on(OutputFolder folder) {
     return on(folder, Sharing.ALONE);
   }
 
-  static FolderLock on(Folder folder, Sharing sharing) {
+  static FolderLock on(OutputFolder folder, Sharing sharing) {
     Path file =
         Disk.get(() -> Disk.folder(folder.state()).toRealPath())
             .resolve(folder.lock().getFileName());
@@ -56,7 +56,8 @@ public final class FolderLock implements AutoCloseable {
     }
   }
 
-  private static FolderLock acquire(Folder folder, Path file, Sharing sharing) throws IOException {
+  private static FolderLock acquire(OutputFolder folder, Path file, Sharing sharing)
+      throws IOException {
     FileChannel channel = FileChannel.open(file, CREATE, READ, WRITE);
     boolean locked = false;
     try {
@@ -79,7 +80,7 @@ public final class FolderLock implements AutoCloseable {
     return new FolderLock(file, channel, sharing);
   }
 
-  private static RuntimeException busy(Folder folder) {
+  private static RuntimeException busy(OutputFolder folder) {
     return Failures.folder(
         "another winnow is working on "
             + folder.data()

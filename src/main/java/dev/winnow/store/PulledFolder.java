@@ -1,9 +1,14 @@
 package dev.winnow.store;
 
-import dev.winnow.engine.Relation;
 import dev.winnow.model.Dates;
 import dev.winnow.model.Description;
 import dev.winnow.model.Schema;
+import dev.winnow.relation.Relation;
+import dev.winnow.store.journal.IngestedFile;
+import dev.winnow.store.journal.Journal;
+import dev.winnow.store.journal.OutputFile;
+import dev.winnow.store.journal.StoreState;
+import dev.winnow.store.publish.OutputWriter;
 import dev.winnow.support.Disk;
 import dev.winnow.support.Failures;
 import dev.winnow.support.Tasks;
@@ -21,8 +26,8 @@ import java.util.TreeMap;
 
 /** A pulled folder as a reader sees it. It takes no lock, so it works while a pull runs. */
 public final class PulledFolder {
-  private final Folder folder;
-  private final Ledger ledger;
+  private final OutputFolder folder;
+  private final StoreState ledger;
 
   /**
    * What a check of every file found.
@@ -38,7 +43,7 @@ public final class PulledFolder {
       Optional<String> unfinished,
       Description dataset) {}
 
-  public PulledFolder(Folder folder) {
+  public PulledFolder(OutputFolder folder) {
     if (!folder.holdsPull()) {
       throw Failures.request(
           "%s is not a pulled folder: there is no %s beside it. Name the --out of a fetch."
@@ -63,7 +68,7 @@ public final class PulledFolder {
   }
 
   /** The sources that the folder holds, if it belongs to this request. */
-  public List<Source.Held> holdingsFor(Identity identity) {
+  public List<IngestedFile.Held> holdingsFor(RequestIdentity identity) {
     return identity.differences(ledger.request).isEmpty() ? ledger.holdings() : List.of();
   }
 
@@ -88,13 +93,13 @@ public final class PulledFolder {
               + Words.some(missing, 3, ", ")
               + ". Run its fetch again to restore them.");
     }
-    return FileWriter.partOf(folder, ledger.layout, files);
+    return OutputWriter.partOf(folder, ledger.layout, files);
   }
 
   public Verdict verify(Tasks tasks, int parallelism) {
     List<OutputFile> files = List.copyOf(ledger.files.values());
     List<Optional<String>> found =
-        tasks.map(files, parallelism, file -> Audit.faultOf(folder, file));
+        tasks.map(files, parallelism, file -> IntegrityCheck.faultOf(folder, file));
     List<String> present = presentFiles();
     // A running pull may have replaced files meanwhile; only what both journals say is held to.
     var later = new PulledFolder(folder);

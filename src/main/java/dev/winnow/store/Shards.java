@@ -1,6 +1,9 @@
 package dev.winnow.store;
 
-import dev.winnow.store.Entry.StagedFile;
+import dev.winnow.store.journal.IngestedFile;
+import dev.winnow.store.journal.JournalEntry;
+import dev.winnow.store.journal.JournalEntry.StagedFile;
+import dev.winnow.store.journal.StoreState;
 import dev.winnow.support.Disk;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -14,12 +17,12 @@ final class Shards {
    * A crash on the way can leave a source in both journals. That is harmless: a pull publishes one
    * reading of each file and forgets the others.
    */
-  static void adopt(Store store, Identity identity) {
-    Folder folder = store.folder();
+  static void adopt(Store store, RequestIdentity identity) {
+    OutputFolder folder = store.folder();
     for (Path state : Disk.children(folder.shards())) {
-      var shard = new Store(new Folder(folder.data(), state));
-      Audit.forgetDamagedStaging(shard);
-      Ledger theirs = shard.read(ledger -> ledger);
+      var shard = new Store(new OutputFolder(folder.data(), state));
+      IntegrityCheck.forgetDamagedStaging(shard);
+      StoreState theirs = shard.read(ledger -> ledger);
       if (!theirs.sources.isEmpty()) {
         if (!identity.onlyChangesTypesOf(theirs.request)) {
           identity.requireSameAs(theirs.request, folder.data());
@@ -35,7 +38,7 @@ final class Shards {
     Disk.deleteTree(folder.shards());
   }
 
-  private static void moveStaging(Store shard, Ledger theirs, Store store) {
+  private static void moveStaging(Store shard, StoreState theirs, Store store) {
     int offset = store.read(ledger -> ledger.nextSource);
     for (StagedFile file : theirs.stagedFiles) {
       Disk.move(
@@ -54,13 +57,13 @@ final class Shards {
               stored,
               file.firstSource() + offset,
               file.sourceCount());
-      store.record(new Entry.Staged(List.of(), moved));
+      store.record(new JournalEntry.Staged(List.of(), moved));
     }
-    List<Source> sources = new ArrayList<>();
-    for (Source source : theirs.sources.values()) {
+    List<IngestedFile> sources = new ArrayList<>();
+    for (IngestedFile source : theirs.sources.values()) {
       int schema = store.numberOf(theirs.schemas.get(source.schema()));
       sources.add(
-          new Source(
+          new IngestedFile(
               source.id() + offset,
               source.file(),
               source.dates(),
@@ -68,6 +71,6 @@ final class Shards {
               source.typing(),
               source.signature()));
     }
-    store.record(new Entry.Staged(sources, null));
+    store.record(new JournalEntry.Staged(sources, null));
   }
 }

@@ -1,14 +1,19 @@
 package dev.winnow.store;
 
-import dev.winnow.engine.Sieve;
-import dev.winnow.engine.Typing;
 import dev.winnow.model.Dates;
 import dev.winnow.model.Description;
 import dev.winnow.model.FileId;
 import dev.winnow.model.Schema;
 import dev.winnow.model.Spans;
-import dev.winnow.store.Entry.StagedFile;
-import dev.winnow.store.Source.Held;
+import dev.winnow.model.TypeOrigin;
+import dev.winnow.scan.BatchExecutor;
+import dev.winnow.store.journal.IngestedFile;
+import dev.winnow.store.journal.IngestedFile.Held;
+import dev.winnow.store.journal.Journal;
+import dev.winnow.store.journal.JournalEntry;
+import dev.winnow.store.journal.JournalEntry.StagedFile;
+import dev.winnow.store.journal.OutputFile;
+import dev.winnow.store.journal.StoreState;
 import dev.winnow.support.Disk;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -29,16 +34,16 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Store {
   /** Source files that were read alike, at the types that the signature stands for. */
-  public record Reading(List<FileId> files, Dates dates, Typing typing, String signature) {}
+  public record Reading(List<FileId> files, Dates dates, TypeOrigin typing, String signature) {}
 
   public record Totals(long files, long rows, long bytes) {}
 
-  private final Folder folder;
+  private final OutputFolder folder;
   private final Journal journal;
   private List<Held> heldElsewhere = List.of();
 
   /** Finishes what an earlier run was publishing, and deletes what it left half made. */
-  Store(Folder folder) {
+  Store(OutputFolder folder) {
     this.folder = folder;
     this.journal = new Journal(folder.journal());
     Disk.folder(folder.staged());
@@ -51,25 +56,25 @@ public final class Store {
         .forEach(Disk::delete);
   }
 
-  public Folder folder() {
+  public OutputFolder folder() {
     return folder;
   }
 
-  synchronized <T> T read(Function<Ledger, T> question) {
+  public synchronized <T> T read(Function<StoreState, T> question) {
     return question.apply(ledger());
   }
 
-  synchronized void record(Entry entry) {
+  synchronized void record(JournalEntry entry) {
     journal.append(entry);
   }
 
-  private Ledger ledger() {
+  private StoreState ledger() {
     return journal.ledger();
   }
 
   /** Forgets everything, for a folder that holds nothing of an earlier request. */
-  synchronized void restart(Identity identity) {
-    journal.replaceWith(List.of(new Entry.Request(identity.options())));
+  synchronized void restart(RequestIdentity identity) {
+    journal.replaceWith(List.of(new JournalEntry.Request(identity.options())));
     Disk.children(folder.staged()).forEach(Disk::delete);
   }
 
@@ -90,26 +95,27 @@ public final class Store {
 
   public synchronized void recordSampled(Schema columns) {
     if (!sampled().equals(Optional.of(columns))) {
-      record(new Entry.Sampled(columns));
+      record(new JournalEntry.Sampled(columns));
     }
   }
 
   /** From here until {@link #finish}, the folder counts as incomplete. */
   public synchronized void start(Dates dates) {
-    Entry.Status now = ledger().status;
-    recordStatus(new Entry.Status(now.unfinished().union(dates), now.dataset()));
+    JournalEntry.Status now = ledger().status;
+    recordStatus(new JournalEntry.Status(now.unfinished().union(dates), now.dataset()));
   }
 
   /** Days of other unfinished pulls still count, where {@code partlyPulled} has some of them. */
   public synchronized void finish(Dates dates, Dates partlyPulled, Description dataset) {
-    Entry.Status now = ledger().status;
+    JournalEntry.Status now = ledger().status;
     Dates others = now.unfinished().minus(dates);
     Description known = dataset.equals(Description.NONE) ? now.dataset() : dataset;
-    recordStatus(new Entry.Status(others.overlaps(partlyPulled) ? others : Dates.NONE, known));
+    recordStatus(
+        new JournalEntry.Status(others.overlaps(partlyPulled) ? others : Dates.NONE, known));
     journal.shorten();
   }
 
-  private void recordStatus(Entry.Status status) {
+  private void recordStatus(JournalEntry.Status status) {
     if (!status.equals(ledger().status)) {
       record(status);
     }
@@ -120,7 +126,7 @@ public final class Store {
   }
 
   /** Makes the progress durable. {@code schema} is that of the rows, even if there are none. */
-  public void stage(Reading reading, Schema schema, Sieve.@Nullable Staged rows) {
+  public void stage(Reading reading, Schema schema, BatchExecutor.@Nullable Staged rows) {
     String checksum = "";
     if (rows != null) {
       Disk.sync(rows.file());
@@ -130,10 +136,10 @@ public final class Store {
     synchronized (this) {
       int first = ledger().nextSource;
       int number = numberOf(schema);
-      List<Source> sources = new ArrayList<>();
+      List<IngestedFile> sources = new ArrayList<>();
       for (FileId file : reading.files()) {
         sources.add(
-            new Source(
+            new IngestedFile(
                 first + sources.size(),
                 file,
                 reading.dates(),
@@ -151,13 +157,13 @@ public final class Store {
                   numberOf(rows.stored()),
                   first,
                   sources.size());
-      record(new Entry.Staged(sources, file));
+      record(new JournalEntry.Staged(sources, file));
     }
   }
 
   synchronized int numberOf(Schema schema) {
     if (ledger().numberOf(schema) < 0) {
-      record(new Entry.NewSchema(schema));
+      record(new JournalEntry.NewSchema(schema));
     }
     return ledger().numberOf(schema);
   }
@@ -170,7 +176,7 @@ public final class Store {
     return totalsOf(ledger());
   }
 
-  static Totals totalsOf(Ledger ledger) {
+  static Totals totalsOf(StoreState ledger) {
     var files = ledger.files.values();
     return new Totals(
         files.size(),
@@ -191,7 +197,7 @@ public final class Store {
   /**
    * The commit point of every change to the output folder. Added files wait in {@code outgoing}.
    */
-  synchronized void commit(Entry.Publish intent) {
+  public synchronized void commit(JournalEntry.Publish intent) {
     Set<StagedFile> used = new HashSet<>(ledger().stagedFiles);
     Disk.syncFolder(folder.outgoing());
     record(intent);
@@ -202,7 +208,7 @@ public final class Store {
 
   /** Safe to repeat from any point. */
   private void carryOutIntent() {
-    Entry.Publish intent = ledger().unmoved;
+    JournalEntry.Publish intent = ledger().unmoved;
     if (intent == null) {
       return;
     }
@@ -227,7 +233,7 @@ public final class Store {
         Disk.syncFolder(changed);
       }
     }
-    record(new Entry.Moved());
+    record(new JournalEntry.Moved());
   }
 
   private void addFolders(Path file, Set<Path> folders) {

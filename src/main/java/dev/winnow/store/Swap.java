@@ -1,5 +1,6 @@
 package dev.winnow.store;
 
+import dev.winnow.store.journal.Journal;
 import dev.winnow.support.Disk;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -10,24 +11,24 @@ final class Swap {
   private Swap() {}
 
   /** Moving the replacement's journal to this name is the commit point. */
-  private static Path committedJournal(Folder folder) {
+  private static Path committedJournal(OutputFolder folder) {
     return folder.state().resolve("journal.next");
   }
 
-  static boolean isUnderWay(Folder folder) {
+  static boolean isUnderWay(OutputFolder folder) {
     return Files.exists(committedJournal(folder));
   }
 
-  static void begin(Folder folder) {
+  static void begin(OutputFolder folder) {
     requireOnlyOurFiles(folder);
     Disk.move(folder.replacement().journal(), committedJournal(folder));
     Disk.syncFolder(folder.state());
     finish(folder);
   }
 
-  static void finish(Folder folder) {
+  static void finish(OutputFolder folder) {
     Path old = folder.state().resolve("old");
-    Folder next = folder.replacement();
+    OutputFolder next = folder.replacement();
     if (isUnderWay(folder)) {
       if (Files.exists(next.data())) {
         if (Files.exists(old)) {
@@ -49,7 +50,7 @@ final class Swap {
     Disk.deleteTree(old);
   }
 
-  private static void requireOnlyOurFiles(Folder folder) {
+  private static void requireOnlyOurFiles(OutputFolder folder) {
     folder.requireOnly(new Journal(folder.journal()).ledger().files.keySet());
   }
 }

@@ -3,6 +3,7 @@ package dev.winnow.parquet;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.winnow.io.CostModel;
 import dev.winnow.model.Condition;
 import dev.winnow.model.Span;
 import dev.winnow.model.Spans;
@@ -35,7 +36,7 @@ class ExcerptTest {
   @TempDir Path temp;
 
   /** A copy in memory, in which every byte that was not fetched is spoiled. */
-  private static final class Copy implements HeldBytes, Excerpt.Output {
+  private static final class Copy implements FetchedBytes, Excerpt.Output {
     final byte[] source;
     final ByteArrayOutputStream appended = new ByteArrayOutputStream();
     Spans held = Spans.NONE;
@@ -236,7 +237,7 @@ class ExcerptTest {
             .put(Footer.MAGIC)
             .array();
     var huge =
-        new HeldBytes() {
+        new FetchedBytes() {
           @Override
           public Spans held() {
             return Spans.NONE;

@@ -6,6 +6,7 @@ import static java.nio.file.StandardOpenOption.APPEND;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.winnow.WinnowException;
+import dev.winnow.store.journal.Journal;
 import dev.winnow.testing.PullTest;
 import dev.winnow.testing.Run;
 import java.io.IOException;

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.sun.net.httpserver.Filter;
 import com.sun.net.httpserver.HttpExchange;
-import dev.winnow.demo.LoopbackService;
-import dev.winnow.demo.Shelf;
+import dev.winnow.source.demo.DemoDataset;
+import dev.winnow.source.demo.LoopbackService;
 import java.io.FilterOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -22,7 +22,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.UnaryOperator;
 
 /** The demo's service with files that a test chooses, counters, and a way to inject faults. */
-public final class Service implements Shelf, AutoCloseable {
+public final class Service implements DemoDataset, AutoCloseable {
   /** Answers a request in the service's place and returns true, or leaves it and returns false. */
   public interface Fault {
     boolean handles(HttpExchange exchange) throws IOException, InterruptedException;

@@ -1,0 +1,156 @@
+package dev.winnow.app;
+
+import dev.winnow.duckdb.Engine;
+import dev.winnow.model.Dates;
+import dev.winnow.model.FileId;
+import dev.winnow.model.Schema;
+import dev.winnow.model.Span;
+import dev.winnow.model.Spans;
+import dev.winnow.model.TypeOrigin;
+import dev.winnow.options.Settings;
+import dev.winnow.relation.Relation;
+import dev.winnow.relation.RelationWriter;
+import dev.winnow.scan.BatchExecutor;
+import dev.winnow.store.OutputFolder;
+import dev.winnow.store.OutputLease;
+import dev.winnow.store.RequestIdentity;
+import dev.winnow.store.Store;
+import dev.winnow.store.publish.Publisher;
+import dev.winnow.support.Disk;
+import dev.winnow.support.Failures;
+import dev.winnow.support.Words;
+import dev.winnow.table.DatabaseTable;
+import dev.winnow.types.Types;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.ToLongFunction;
+
+/**
+ * Writes a query's result, in the form that the target's name asks for. It appears whole or not at
+ * all.
+ */
+public final class Export {
+  public record Written(long rows, long bytes) {}
+
+  private final Session session;
+  private final Engine engine;
+  private final Settings.Output output;
+  private final List<String> partitionBy;
+
+  public Export(Session session) {
+    this.session = session;
+    this.engine = session.engine();
+    this.output = session.settings().output();
+    this.partitionBy = Objects.requireNonNullElse(output.partitionBy(), List.of());
+  }
+
+  /** {@code target} is a file, {@code FILE.duckdb:TABLE}, or a folder. */
+  public Written write(Relation rows, String target) {
+    Optional<DatabaseTable> table = DatabaseTable.parse(target);
+    Path path =
+        table
+            .map(DatabaseTable::file)
+            .orElseGet(() -> Path.of(target).toAbsolutePath().normalize());
+    requireOutsidePulls(path);
+    String name = String.valueOf(path.getFileName()).toLowerCase(Locale.ROOT);
+    boolean isFolder =
+        Files.isDirectory(path) || target.endsWith("/") || !name.matches(".*\\.[a-z]\\w*");
+    if (isFolder || (!partitionBy.isEmpty() && name.endsWith(".parquet"))) {
+      return toFolder(rows, path);
+    } else if (!partitionBy.isEmpty()) {
+      throw Failures.request(
+          "--partition-by writes a folder of Parquet files. Give --out a folder's name.");
+    } else if (table.isPresent()) {
+      return toTable(rows, table.get());
+    } else if (name.endsWith(".parquet")) {
+      return toFile(
+          path, draft -> RelationWriter.parquet(engine, rows, draft, output.rowGroupSize()));
+    } else if (name.endsWith(".csv")) {
+      return toFile(path, draft -> RelationWriter.csv(engine, rows, draft));
+    } else if (name.endsWith(".csv.gz")) {
+      return toFile(path, draft -> RelationWriter.gzippedCsv(engine, rows, draft));
+    }
+    throw Failures.request(
+        "--out "
+            + target
+            + " has an unknown ending. Use .csv, .csv.gz, .parquet or .duckdb, or a final / for a"
+            + " folder.");
+  }
+
+  private static void requireOutsidePulls(Path path) {
+    for (Path above = path.getParent();
+        above != null && above.getParent() != null;
+        above = above.getParent()) {
+      if (Files.isDirectory(above) && OutputFolder.at(above).holdsPull()) {
+        throw Failures.folder(
+            "--out is inside " + above + ", which may hold only its own pull. Write beside it.");
+      }
+    }
+  }
+
+  private Written toFile(Path file, ToLongFunction<Path> write) {
+    requireFree(file, Files.exists(file));
+    Path draft = Disk.folder(Disk.parent(file)).resolve("." + Disk.uniqueName() + ".winnow-draft");
+    session.atClose(() -> Disk.delete(draft));
+    long rows = write.applyAsLong(draft);
+    Disk.sync(draft);
+    requireFree(file, Files.exists(file));
+    Disk.move(draft, file);
+    return new Written(rows, Disk.size(file));
+  }
+
+  private Written toTable(Relation rows, DatabaseTable table) {
+    if (!Files.exists(table.file())) {
+      return toFile(
+          table.file(), draft -> new DatabaseTable(draft, table.name()).write(engine, rows));
+    }
+    requireFree("the table " + table.name() + " in " + table.file(), table.exists(engine));
+    return new Written(table.write(engine, rows), Disk.size(table.file()));
+  }
+
+  /** Through a store, so that partition values read back exactly, as those of a pull do. */
+  private Written toFolder(Relation rows, Path path) {
+    for (String column : partitionBy) {
+      if (rows.schema().find(column).filter(found -> !Types.isNested(found.type())).isEmpty()) {
+        throw Failures.request(
+            "--partition-by needs a plain column of the result, and \"%s\" is none. Did you mean %s?"
+                .formatted(column, Words.nearest(column, rows.schema().names())));
+      }
+    }
+    OutputFolder folder = OutputFolder.at(path);
+    var tenancy = new OutputLease(folder, Optional.empty(), session);
+    session.atClose(tenancy::close);
+    requireFree(path, folder.holdsPull() || !Disk.children(folder.data()).isEmpty());
+    Store store =
+        tenancy.overwrite(
+            new RequestIdentity(
+                Map.of("source", "the result of a query, " + Disk.uniqueName()), String::equals),
+            "");
+    BatchExecutor.Staged staged = RelationWriter.stage(engine, rows, store.newStagedFile());
+    store.stage(
+        new Store.Reading(
+            List.of(new FileId(null, "query", 0, "")), Dates.ALL, TypeOrigin.STORED, ""),
+        staged.schema(),
+        staged);
+    var target =
+        new Publisher.Target(
+            staged.schema(), partitionBy, columns -> Schema.EMPTY, output.rowGroupSize());
+    new Publisher(store, engine, session.tasks(), target, session)
+        .publish(new Publisher.Change(Spans.of(new Span(0, 1)), Spans.NONE));
+    Store.Totals totals = store.totals();
+    tenancy.replace();
+    return new Written(totals.rows(), totals.bytes());
+  }
+
+  private void requireFree(Object target, boolean exists) {
+    if (exists && !output.overwrite()) {
+      throw Failures.folder(
+          target + " exists already. Choose another --out, or replace it with --overwrite.");
+    }
+  }
+}

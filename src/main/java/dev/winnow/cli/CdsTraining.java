@@ -1,0 +1,81 @@
+package dev.winnow.cli;
+
+import dev.winnow.support.Disk;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.GeneralSecurityException;
+import java.util.List;
+import java.util.Map;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLEngine;
+
+/** Runs the commands on the demo, so that the start script can archive the classes they load. */
+public final class CdsTraining {
+  private CdsTraining() {}
+
+  public static void main(String[] args) throws GeneralSecurityException, IOException {
+    startHandshake();
+    Path folder = Disk.get(() -> Files.createTempDirectory("winnow-"));
+    String out = folder.resolve("out").toString();
+    String csv = folder.resolve("rows.csv.gz").toString();
+    String config = folder.resolve("winnow.toml").toString();
+    Disk.run(() -> Files.writeString(Path.of(config), "to = 2024-02-20"));
+    List<String> fetch =
+        List.of(
+            "fetch",
+            "--config",
+            config,
+            "--dataset",
+            "demo",
+            "--from",
+            "2024-01",
+            "--where",
+            "city = 'Memphis'",
+            "--out",
+            out);
+    List<List<String>> commands =
+        List.of(
+            List.of("--help"),
+            List.of("fetch", "--help"),
+            fetch,
+            fetch,
+            List.of("verify", out, "--json"),
+            List.of("query", out, "FROM data LIMIT 9", "--out", csv),
+            List.of(
+                "fetch",
+                "--config",
+                config,
+                "--files",
+                csv,
+                "--date-column",
+                "local_date",
+                "--out",
+                out + "2",
+                "--json"),
+            List.of("profile", csv),
+            List.of("head", csv),
+            List.of("download", "--dataset", "demo", "--to", "2024-01", "--out", out + "3"));
+    try {
+      for (List<String> command : commands) {
+        OutputStream nowhere = OutputStream.nullOutputStream();
+        Cli.run(
+            command,
+            new Terminal(InputStream.nullInputStream(), nowhere, nowhere, Map.of(), false, false));
+      }
+    } finally {
+      Disk.deleteTree(folder);
+    }
+  }
+
+  /** The demo speaks plain HTTP, and Dewey does not. This greets nobody: it only fills a buffer. */
+  private static void startHandshake() throws GeneralSecurityException, IOException {
+    SSLEngine client = SSLContext.getDefault().createSSLEngine();
+    client.setUseClientMode(true);
+    client.wrap(
+        ByteBuffer.allocate(0), ByteBuffer.allocate(client.getSession().getPacketBufferSize()));
+  }
+}

@@ -1,0 +1,299 @@
+package dev.winnow.duckdb;
+
+import dev.winnow.WinnowException;
+import dev.winnow.model.Column;
+import dev.winnow.model.Schema;
+import dev.winnow.support.Failures;
+import dev.winnow.support.Tasks;
+import dev.winnow.support.Words;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Properties;
+import java.util.Queue;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.locks.ReadWriteLock;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
+import java.util.function.LongSupplier;
+import org.duckdb.DuckDBConnection;
+import org.duckdb.DuckDBDriver;
+import org.jspecify.annotations.Nullable;
+
+/** The DuckDB session. It loads in the background, and any thread may use it. */
+public final class Engine implements AutoCloseable {
+  /**
+   * DuckDB keeps in memory whatever its limit allows. So the limit starts low, which makes sorts
+   * spill, and doubles only when a statement cannot do with it.
+   */
+  private static final long FIRST_BYTES_A_THREAD = 128_000_000;
+
+  /**
+   * What DuckDB may use at most.
+   *
+   * @param granted the memory that the user or the job's scheduler allows
+   * @param available the memory that the machine allows, which is slow to look up
+   */
+  public record Limits(int threads, long granted, LongSupplier available) {
+    public static final Limits SMALL = new Limits(1, 1_000_000_000, () -> Long.MAX_VALUE);
+
+    long memory() {
+      return Math.min(granted, available.getAsLong());
+    }
+  }
+
+  public interface Work<T> {
+    T with(Statement statement) throws SQLException;
+  }
+
+  public interface RowReader {
+    void read(ResultSet row) throws SQLException;
+  }
+
+  private final Limits limits;
+  private final Future<DuckDBConnection> database;
+  private final Queue<Connection> idle = new ConcurrentLinkedQueue<>();
+  private final Set<Statement> running = ConcurrentHashMap.newKeySet();
+  private final ReadWriteLock inUse = new ReentrantReadWriteLock();
+  private final AtomicReference<@Nullable Path> spillFolder = new AtomicReference<>();
+  private volatile long memory;
+  private volatile boolean cancelled;
+
+  /** {@code settings} are DuckDB's own, for those that cannot be changed later. */
+  public Engine(Tasks tasks, Limits limits, Map<String, String> settings) {
+    this.limits = limits;
+    this.memory = Math.min(limits.granted(), FIRST_BYTES_A_THREAD * Math.max(2, limits.threads()));
+    var config = new Properties();
+    config.put("threads", String.valueOf(limits.threads()));
+    config.put("memory_limit", memory + "B");
+    config.put("temp_directory", "");
+    config.put("autoinstall_known_extensions", "false");
+    config.put("autoload_known_extensions", "false");
+    // An excerpt changes under its name, and is read once.
+    config.put("enable_external_file_cache", "false");
+    // A streamed result loses the message of an error that comes while it is read.
+    config.put(DuckDBDriver.JDBC_STREAM_RESULTS, "false");
+    config.putAll(settings);
+    database = tasks.call(() -> open(config));
+  }
+
+  /** Loads the native library. A failure to do so shows when a session opens. */
+  public static void preload() {
+    try {
+      Class.forName("org.duckdb.DuckDBNative");
+    } catch (ClassNotFoundException | LinkageError reportedLater) {
+      // Nothing depends on this.
+    }
+  }
+
+  private static DuckDBConnection open(Properties config) throws Exception {
+    var connection = DuckDBConnection.newConnection("jdbc:duckdb:", false, config);
+    try (Statement statement = connection.createStatement()) {
+      statement.execute("SET GLOBAL TimeZone = 'UTC'");
+      statement.execute("SET GLOBAL Calendar = 'gregorian'");
+      // DuckDB 2.0's background writer can deadlock when a COPY fails or is cancelled.
+      if (!connection.getMetaData().getDatabaseProductVersion().startsWith("v1.")) {
+        statement.execute("SET GLOBAL async_threads = 0");
+      }
+    }
+    return connection;
+  }
+
+  public int threads() {
+    return limits.threads();
+  }
+
+  /**
+   * Takes effect with the next statement, so it does not wait for DuckDB to load. Until then
+   * nothing spills, and so nothing is ever written to the working folder.
+   */
+  public void spillTo(Path folder) {
+    spillFolder.set(folder);
+  }
+
+  /** For a statement of the user's own, which should run as fast as it can, and only once. */
+  public synchronized void allowAllMemory() {
+    setMemory(limits.memory());
+  }
+
+  /** Runs a statement and returns how many rows it wrote. */
+  public long run(String sql) {
+    return use(statement -> statement.execute(sql) ? 0 : statement.getLargeUpdateCount());
+  }
+
+  public void forEachRow(String sql, RowReader reader) {
+    useOnce(
+        statement -> {
+          try (ResultSet rows = statement.executeQuery(sql)) {
+            while (rows.next()) {
+              reader.read(rows);
+            }
+          }
+          return true;
+        });
+  }
+
+  /** A small result, as text. */
+  public List<List<@Nullable String>> rows(String sql) {
+    return use(statement -> rows(statement, sql));
+  }
+
+  public static List<List<@Nullable String>> rows(Statement statement, String sql)
+      throws SQLException {
+    List<List<@Nullable String>> all = new ArrayList<>();
+    try (ResultSet rows = statement.executeQuery(sql)) {
+      for (int width = rows.getMetaData().getColumnCount(); rows.next(); ) {
+        List<@Nullable String> row = new ArrayList<>();
+        while (row.size() < width) {
+          row.add(rows.getString(row.size() + 1));
+        }
+        all.add(row);
+      }
+    }
+    return all;
+  }
+
+  /** The first column of a small result that has no nulls there. */
+  public List<String> column(String sql) {
+    return rows(sql).stream().map(row -> cell(row, 0)).toList();
+  }
+
+  public String value(String sql) {
+    return column(sql).get(0);
+  }
+
+  public static String cell(List<@Nullable String> row, int position) {
+    return Objects.requireNonNull(row.get(position));
+  }
+
+  public Schema describe(String query) {
+    return new Schema(
+        rows("DESCRIBE " + query).stream()
+            .map(row -> new Column(cell(row, 0), cell(row, 1)))
+            .toList());
+  }
+
+  /** The columns of a Parquet file, with the types that DuckDB reads them at. */
+  public Schema schemaOf(Path parquet) {
+    return describe("SELECT * FROM " + Sql.parquet(List.of(parquet)));
+  }
+
+  /** Runs work that is safe to repeat on one connection, with more memory if it needs that. */
+  public <T> T use(Work<T> work) {
+    while (true) {
+      long before = memory;
+      try {
+        return useOnce(work);
+      } catch (OutOfMemory e) {
+        grow(before);
+      }
+    }
+  }
+
+  private static final class OutOfMemory extends RuntimeException implements Failures.Categorized {
+    private static final long serialVersionUID = 1L;
+    private final long limit;
+
+    OutOfMemory(long limit) {
+      this.limit = limit;
+    }
+
+    @Override
+    public WinnowException toFailure() {
+      return Failures.incomplete(
+          "DuckDB needs more than %s of memory. Raise --memory, or lower --threads or"
+                  .formatted(Words.bytes(limit))
+              + " --row-group-size, and run the command again.");
+    }
+  }
+
+  private synchronized void grow(long tooLittle) {
+    long ceiling = limits.memory();
+    if (tooLittle >= ceiling) {
+      throw new OutOfMemory(tooLittle).toFailure();
+    } else if (memory == tooLittle) {
+      setMemory(Math.min(ceiling, tooLittle * 2));
+    }
+  }
+
+  private void setMemory(long bytes) {
+    run("SET GLOBAL memory_limit = '" + bytes + "B'");
+    memory = bytes;
+  }
+
+  private <T> T useOnce(Work<T> work) {
+    DuckDBConnection root = Tasks.await(database);
+    inUse.readLock().lock();
+    try {
+      requireNotCancelled();
+      Connection pooled = idle.poll();
+      Connection connection = pooled == null ? root.duplicate() : pooled;
+      Statement statement = connection.createStatement();
+      running.add(statement);
+      try (statement) {
+        Path spills = spillFolder.getAndSet(null);
+        if (spills != null) {
+          statement.execute("SET GLOBAL temp_directory = " + Sql.text(spills));
+        }
+        return work.with(statement);
+      } finally {
+        running.remove(statement);
+        idle.add(connection);
+      }
+    } catch (SQLException e) {
+      requireNotCancelled();
+      var failure = new SqlFailure(e);
+      if (failure.isDiskFull()) {
+        throw Failures.disk(failure.reason());
+      }
+      throw failure.isOutOfMemory() ? new OutOfMemory(memory) : failure;
+    } finally {
+      inUse.readLock().unlock();
+    }
+  }
+
+  private void requireNotCancelled() {
+    if (cancelled) {
+      throw Failures.cancelled();
+    }
+  }
+
+  /** Ends the running statements, and refuses further ones. */
+  public void cancel() {
+    cancelled = true;
+    for (Statement statement : running) {
+      try {
+        statement.cancel();
+      } catch (SQLException finishedMeanwhile) {
+        // There is nothing left to cancel.
+      }
+    }
+  }
+
+  @Override
+  public void close() {
+    // A statement that starts just as it is cancelled misses that, so keep at it.
+    for (cancel(); !inUse.writeLock().tryLock(); cancel()) {
+      Tasks.sleep(10);
+    }
+    try {
+      for (Connection connection : idle) {
+        connection.close();
+      }
+      Tasks.await(database).close();
+    } catch (SQLException | RuntimeException neverOpened) {
+      // The database lives in memory, so nothing is lost.
+    } finally {
+      inUse.writeLock().unlock();
+    }
+  }
+}

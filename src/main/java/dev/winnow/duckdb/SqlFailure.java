@@ -1,0 +1,83 @@
+package dev.winnow.duckdb;
+
+import dev.winnow.WinnowException;
+import dev.winnow.csv.CsvFormat;
+import dev.winnow.support.Failures;
+import dev.winnow.support.SafeText;
+import dev.winnow.types.Casts;
+import java.sql.SQLException;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** DuckDB refused a statement. The message leaves out the statement, which may hold links. */
+public final class SqlFailure extends RuntimeException implements Failures.Categorized {
+  private static final long serialVersionUID = 1L;
+
+  private static final Pattern INEXACT =
+      Pattern.compile("(?s)" + Casts.INEXACT + "<<(.*?)>><<(.*?)>><<(.*)>>");
+  private static final Pattern DISK =
+      Pattern.compile(
+          "(?i)no space left|not enough space|quota exceeded|could not write|file too large|failed"
+              + " to offload");
+
+  /** A value that a type cannot hold unchanged. */
+  public record Inexact(String column, String type, String value) {
+    @Override
+    public String toString() {
+      return "the value %s of column \"%s\" cannot be held as %s without change"
+          .formatted(SafeText.shorten(value, 60), column, type);
+    }
+  }
+
+  SqlFailure(SQLException cause) {
+    this(String.valueOf(cause.getMessage()));
+  }
+
+  SqlFailure(String message) {
+    super(
+        SafeText.of(
+            message
+                .replaceFirst("(?s)^.*?closed pending query result\\s+Error: ", "")
+                .replaceFirst("(?s)\\s*\nLINE \\d+:.*", "")
+                .replace("\r", "")
+                .strip()));
+  }
+
+  public String reason() {
+    return String.valueOf(getMessage());
+  }
+
+  public Optional<Inexact> inexact() {
+    Matcher found = INEXACT.matcher(reason());
+    return found.find()
+        ? Optional.of(new Inexact(found.group(1), found.group(2), found.group(3)))
+        : Optional.empty();
+  }
+
+  boolean isOutOfMemory() {
+    return reason().contains("Out of Memory Error") && !isDiskFull();
+  }
+
+  boolean isDiskFull() {
+    return reason().matches("(?s)(IO|Out of Memory|TransactionContext) Error.*")
+        && DISK.matcher(reason()).find();
+  }
+
+  public boolean isNetwork() {
+    return reason().matches("(?s)(HTTP Error|IO Error.*(?i:http)|.*(ETag|Content-Length)).*");
+  }
+
+  @Override
+  public WinnowException toFailure() {
+    if (inexact().isPresent()) {
+      Inexact lost = inexact().get();
+      return Failures.data(
+          "%s. Name a type that holds every value, as in --types %s=VARCHAR."
+              .formatted(lost, lost.column()));
+    }
+    return CsvFormat.malformedRow(this)
+        .map(Failures::data)
+        .orElseGet(() -> Failures.request(reason()));
+  }
+}

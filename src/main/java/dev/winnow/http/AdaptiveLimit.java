@@ -1,0 +1,116 @@
+package dev.winnow.http;
+
+/**
+ * Decides how many requests may be in flight, from how the recent ones went.
+ *
+ * <p>A few scattered errors are noise and change nothing. Many at once mean that the server is
+ * crowded, and such a server may refuse everything until the pressure drops. So the limit halves,
+ * and from then on rises only in trial steps, which are taken back at once and tried ever more
+ * seldom if they fail.
+ */
+final class AdaptiveLimit {
+  private static final int FIRST_LIMIT = 16;
+
+  /** Outcomes in a round. Fewer could not tell noise from crowding. */
+  private static final int ROUND = 32;
+
+  /** With one request in twenty failing by chance, a round has this many once in a thousand. */
+  private static final int CROWDED_REFUSALS = 7;
+
+  private static final int FAILED_TRIAL_REFUSALS = 4;
+  private static final int FIRST_CALM_ROUNDS = 2;
+  private static final int MAX_CALM_ROUNDS = 64;
+
+  private final int max;
+  private int limit;
+  private boolean wasCrowded;
+  private int served;
+  private int refused;
+  private int staleOutcomes;
+  private int calmRounds;
+  private int calmRoundsNeeded = FIRST_CALM_ROUNDS;
+  private int step = 1;
+
+  /** Zero unless a step is on trial. */
+  private int limitBeforeTrial;
+
+  private long roundBytes;
+  private long roundStartNanos;
+  private double bestBytesPerNano;
+
+  AdaptiveLimit(int max, long nowNanos) {
+    this.max = max;
+    this.limit = Math.min(max, FIRST_LIMIT);
+    this.roundStartNanos = nowNanos;
+  }
+
+  int limit() {
+    return limit;
+  }
+
+  /** A request that mostly waited for its reply to start leaves the link idle: more will help. */
+  void served(double waitSeconds, double bodySeconds, long bytes, long nowNanos) {
+    if (isStale()) {
+      return;
+    }
+    roundBytes += bytes;
+    if (!wasCrowded && waitSeconds * 2 > bodySeconds && refused * 8 <= served) {
+      setLimit(limit + 3);
+    }
+    if (++served + refused >= ROUND) {
+      grow((double) roundBytes / (double) Math.max(1, nowNanos - roundStartNanos));
+      startRound(nowNanos);
+    }
+  }
+
+  void refused(long nowNanos) {
+    if (!isStale()
+        && ++refused >= (limitBeforeTrial > 0 ? FAILED_TRIAL_REFUSALS : CROWDED_REFUSALS)) {
+      backOff();
+      startRound(nowNanos);
+    }
+  }
+
+  /** Requests that were sent under a higher limit say nothing of the present one. */
+  private boolean isStale() {
+    boolean stale = staleOutcomes > 0;
+    staleOutcomes -= stale ? 1 : 0;
+    return stale;
+  }
+
+  private void grow(double bytesPerNano) {
+    if (!wasCrowded && bytesPerNano > bestBytesPerNano * 1.1) {
+      bestBytesPerNano = bytesPerNano;
+      setLimit(limit + (limit + 1) / 2);
+    } else if (wasCrowded && (limitBeforeTrial > 0 || ++calmRounds >= calmRoundsNeeded)) {
+      limitBeforeTrial = limit < max ? limit : 0;
+      setLimit(limit + step);
+      step = Math.min(max, step * 2);
+    }
+  }
+
+  private void backOff() {
+    // Refusing even one request at a time is an outage, which says nothing of what the server
+    // takes.
+    wasCrowded = limit > 1;
+    bestBytesPerNano = 0;
+    staleOutcomes = limit - 1;
+    calmRoundsNeeded =
+        limitBeforeTrial > 0 ? Math.min(MAX_CALM_ROUNDS, calmRoundsNeeded * 3) : FIRST_CALM_ROUNDS;
+    setLimit(limitBeforeTrial > 0 ? limitBeforeTrial : limit / 2);
+    limitBeforeTrial = 0;
+    calmRounds = 0;
+    step = 1;
+  }
+
+  private void startRound(long nowNanos) {
+    served = 0;
+    refused = 0;
+    roundBytes = 0;
+    roundStartNanos = nowNanos;
+  }
+
+  private void setLimit(int wanted) {
+    limit = Math.max(1, Math.min(max, wanted));
+  }
+}

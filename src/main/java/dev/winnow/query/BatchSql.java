@@ -1,0 +1,118 @@
+package dev.winnow.query;
+
+import dev.winnow.duckdb.Sql;
+import dev.winnow.model.Schema;
+import dev.winnow.query.Batch.Form;
+import dev.winnow.types.Casts;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Predicate;
+
+/** The SQL that runs a plan over one batch of files. */
+public final class BatchSql {
+  public static final String SOURCE = "__winnow_source";
+  static final String ROW = "__winnow_row";
+
+  private final BoundQuery plan;
+  private final Batch batch;
+
+  /** A lone file needs no column for its number, and so hides none from an opaque query. */
+  private final boolean numbered;
+
+  public BatchSql(BoundQuery plan, Batch batch) {
+    this.plan = plan;
+    this.batch = batch;
+    this.numbered = batch.locations().size() > 1;
+  }
+
+  /** For each file, its matching rows as the 32-bit words of a bit set. */
+  public String probe() {
+    Predicate<String> wanted = name -> plan.filtersOn(name, batch.shape().dates());
+    String rows = filtered(wanted, "file_row_number AS " + ROW + ", ", "");
+    return "SELECT %s, %s >> 5, bit_or(CAST(1 AS UBIGINT) << CAST(%<s & 31 AS UBIGINT)) FROM %s GROUP BY 1, 2"
+        .formatted(numbered ? SOURCE : "CAST(0 AS INTEGER)", ROW, rows);
+  }
+
+  /**
+   * The rows that pass, as: the file's number, its partition key, the value for each {@code --in}
+   * list, the added partition columns, then the user's select list.
+   */
+  public String select(String csvOptions) {
+    List<String> leading = new ArrayList<>(List.of(source() + " AS " + SOURCE + "_number", key()));
+    plan.includedLists().forEach(list -> leading.add(Sql.name(list.column())));
+    plan.addedColumns().forEach(name -> leading.add(Sql.name(name)));
+    Predicate<String> wanted =
+        name ->
+            plan.outputs(name)
+                || plan.query.select.names(name)
+                || plan.filtersOn(name, batch.shape().dates());
+    return "SELECT %s,%sFROM %s"
+        .formatted(
+            String.join(", ", leading),
+            Sql.own(plan.query.select.sql),
+            filtered(wanted, "", csvOptions));
+  }
+
+  private String source() {
+    return numbered ? SOURCE : "0";
+  }
+
+  /** An alias and not a column, so that it can be named and yet is not part of {@code *}. */
+  private String key() {
+    String name =
+        plan.isPartitionKey(BoundQuery.PARTITION_KEY) ? BoundQuery.PARTITION_KEY : SOURCE + "_key";
+    return (usesKey() ? Sql.perFile(batch.keys(), source()) : "''") + " AS " + name;
+  }
+
+  private boolean usesKey() {
+    return plan.isPartitionKey(BoundQuery.PARTITION_KEY)
+        && (plan.query.filtersOn(BoundQuery.PARTITION_KEY)
+            || plan.outputs(BoundQuery.PARTITION_KEY));
+  }
+
+  /** The filter has a level of its own, so that it sees no alias of the select list. */
+  private String filtered(Predicate<String> wanted, String hidden, String csvOptions) {
+    Schema seen = seenColumns(wanted);
+    Schema stored = batch.shape().columns();
+    Predicate<String> isDeclared = name -> plan.query.declaredType(name).isPresent();
+    List<String> columns = new ArrayList<>();
+    seen.columns()
+        .forEach(
+            c ->
+                columns.add(
+                    Casts.conform(c, stored, i -> "c" + i, isDeclared)
+                        + " AS "
+                        + Sql.name(c.name())));
+    if (numbered || columns.isEmpty()) {
+      columns.add("CAST(file_index AS INTEGER) AS " + SOURCE);
+    }
+    String typed =
+        "(SELECT %s%s FROM %s) data"
+            .formatted(hidden, String.join(", ", columns), batch.scan(csvOptions));
+    List<String> tests =
+        batch.shape().form() == Form.FILTERED
+            ? List.of()
+            : plan.predicates(seen, batch.shape().dates());
+    if (tests.isEmpty()) {
+      return typed;
+    }
+    String test = String.join(" AND ", tests);
+    if (batch.shape().form() == Form.MISLEADING) {
+      // A volatile test is never pushed into the scan, where the statistics would be consulted.
+      test = "CASE WHEN " + test + " THEN random() >= 0 END";
+    }
+    return usesKey()
+        ? "(SELECT * EXCLUDE (%s) FROM (SELECT %s, * FROM %s WHERE %s)) data"
+            .formatted(BoundQuery.PARTITION_KEY, key(), typed, test)
+        : "(SELECT * FROM %s WHERE %s) data".formatted(typed, test);
+  }
+
+  /** Evaluated columns at the plan's types, the others at the file's, and missing ones as null. */
+  private Schema seenColumns(Predicate<String> wanted) {
+    return plan.known()
+        .merge(
+            batch.shape().columns(),
+            (known, own) -> plan.query.evaluates(known.name()) ? known : known.withType(own.type()))
+        .filter(column -> wanted.test(column.name()));
+  }
+}

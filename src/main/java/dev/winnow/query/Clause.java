@@ -1,0 +1,245 @@
+package dev.winnow.query;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.winnow.duckdb.Engine;
+import dev.winnow.duckdb.Sql;
+import dev.winnow.model.Column;
+import dev.winnow.support.Failures;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * What one piece of the user's SQL does with the source's columns. Any name in it may be a column,
+ * so it errs toward reading more. All names are folded.
+ */
+final class Clause {
+  private static final Set<String> CLOCKS =
+      Set.of(
+          "now",
+          "today",
+          "ago",
+          "current_date",
+          "current_time",
+          "current_timestamp",
+          "localtime",
+          "localtimestamp",
+          "current_localtime",
+          "current_localtimestamp",
+          "get_current_time",
+          "get_current_timestamp",
+          "transaction_timestamp");
+  private static final Set<String> FILELESS_TABLE_FUNCTIONS =
+      Set.of("unnest", "range", "generate_series", "json_each", "json_tree");
+
+  final String option;
+  final String sql;
+  final JsonNode tree;
+
+  /** Names whose values go into an expression, so that the answer depends on their types. */
+  private final Set<String> evaluated = new HashSet<>();
+
+  /** For each output that is merely a column under some name: that column. */
+  private final Map<String, String> copies = new HashMap<>();
+
+  private final Set<String> excluded = new HashSet<>();
+  private final Set<String> rowFunctions = new LinkedHashSet<>();
+  private final Set<String> tables;
+  private int stars;
+  private boolean opaque;
+
+  private Clause(String option, String sql, JsonNode tree, Set<String> tables) {
+    this.option = option;
+    this.sql = sql;
+    this.tree = tree;
+    this.tables = tables;
+  }
+
+  static Clause selectList(Engine engine, String sql, Set<String> tables) {
+    var clause = new Clause("--select", sql, SqlParser.selectList(engine, "--select", sql), tables);
+    clause.tree.forEach(clause::visitOutput);
+    // An expression may use an alias from earlier in the list.
+    for (String name : List.copyOf(clause.evaluated)) {
+      clause.evaluated.add(clause.copies.getOrDefault(name, name));
+    }
+    return clause.checked(engine);
+  }
+
+  static Clause expression(Engine engine, String option, String sql, Set<String> tables) {
+    var clause = new Clause(option, sql, SqlParser.expression(engine, option, sql), tables);
+    clause.visit(clause.tree, 0, tables);
+    return clause.checked(engine);
+  }
+
+  /** Whether it can touch columns without naming them, as {@code COLUMNS(...)} does. */
+  boolean isOpaque() {
+    return opaque;
+  }
+
+  boolean evaluates(String column) {
+    return opaque || evaluated.contains(Column.fold(column));
+  }
+
+  boolean names(String column) {
+    String name = Column.fold(column);
+    return evaluated.contains(name) || copies.containsValue(name) || excluded.contains(name);
+  }
+
+  /** Whether it needs the column's values. */
+  boolean reads(String column) {
+    String name = Column.fold(column);
+    return evaluates(name)
+        || copies.containsValue(name)
+        || stars > 1
+        || (stars == 1 && !excluded.contains(name));
+  }
+
+  /** The source column that an output copies unchanged, if it does. */
+  Optional<String> originOf(String output) {
+    String name = Column.fold(output);
+    boolean aliasOfExpression =
+        tree.valueStream().anyMatch(item -> Column.fold(item.path("alias").asText()).equals(name));
+    String origin = copies.getOrDefault(name, stars > 0 && !aliasOfExpression ? name : "");
+    return origin.isEmpty() || evaluates(origin) ? Optional.empty() : Optional.of(origin);
+  }
+
+  private void visitOutput(JsonNode item) {
+    JsonNode path = item.path("column_names");
+    String relation = Column.fold(item.path("relation_name").asText());
+    boolean plainStar = kindOf(item).equals("STAR") && !item.path("columns").asBoolean();
+    if (kindOf(item).equals("COLUMN_REF") && path.size() == 1 && !isSpecial(path.get(0).asText())) {
+      String column = Column.fold(path.get(0).asText());
+      String alias = Column.fold(item.path("alias").asText());
+      copies.put(alias.isEmpty() ? column : alias, column);
+    } else if (plainStar && (relation.isEmpty() || relation.equals("data"))) {
+      stars++;
+      item.path("exclude_list").forEach(name -> excluded.add(Column.fold(name.asText())));
+      item.path("rename_list").findValuesAsText("column").forEach(this::evaluate);
+      item.path("replace_list").forEach(entry -> evaluate(entry.path("key").asText()));
+      visit(item.path("replace_list"), 0, tables);
+    } else if (plainStar) {
+      evaluate(relation);
+      visit(item.path("replace_list"), 0, tables);
+    } else {
+      visit(item, 0, tables);
+    }
+  }
+
+  private static boolean isSpecial(String name) {
+    return name.equalsIgnoreCase("data") || CLOCKS.contains(Column.fold(name));
+  }
+
+  private void visit(JsonNode node, int depth, Set<String> visibleTables) {
+    String type = node.path("type").asText();
+    switch (kindOf(node)) {
+      case "COLUMN_REF" -> visitColumn(node.path("column_names"));
+      case "STAR" -> {
+        String relation = node.path("relation_name").asText();
+        evaluate(relation);
+        opaque |= depth == 0 || relation.equalsIgnoreCase("data");
+      }
+      case "POSITIONAL_REFERENCE" -> opaque = true;
+      case "PARAMETER" ->
+          throw refusal("has a parameter, which nothing fills in. Write the value out");
+      case "FUNCTION" -> visitFunction(node, depth);
+      case "WINDOW" -> {
+        if (depth == 0) {
+          throw notRowByRow("a window function");
+        }
+      }
+      default -> {}
+    }
+    if (type.equals("BASE_TABLE") || type.equals("TABLE_FUNCTION") || type.equals("SHOW_REF")) {
+      checkTable(node, visibleTables);
+    }
+    Set<String> inScope = visibleTables;
+    if (!node.path("cte_map").path("map").isEmpty()) {
+      inScope = new HashSet<>(visibleTables);
+      for (JsonNode cte : node.path("cte_map").path("map")) {
+        inScope.add(Column.fold(cte.path("key").asText()));
+      }
+    }
+    for (Map.Entry<String, JsonNode> field : node.properties()) {
+      visit(field.getValue(), depth + (field.getKey().equals("subquery") ? 1 : 0), inScope);
+    }
+    for (int i = 0; node.isArray() && i < node.size(); i++) {
+      visit(node.get(i), depth, inScope);
+    }
+  }
+
+  private void visitColumn(JsonNode path) {
+    path.forEach(part -> evaluate(part.asText()));
+    String only = path.size() == 1 ? Column.fold(path.get(0).asText()) : "";
+    opaque |= only.equals("data");
+    // "today" and "now" are clocks only with brackets; without them they are columns.
+    if (CLOCKS.contains(only)
+        && only.matches("current_.*|localtime.*")
+        && !sql.contains('"' + path.get(0).asText() + '"')) {
+      throw clock(only);
+    }
+  }
+
+  private void visitFunction(JsonNode call, int depth) {
+    String name = Column.fold(call.path("function_name").asText());
+    int arguments = call.path("arguments").size() + call.path("children").size();
+    if (CLOCKS.contains(name) || (name.equals("age") && arguments == 1)) {
+      throw clock(name + "()");
+    } else if (depth == 0 && !call.path("is_operator").asBoolean()) {
+      rowFunctions.add(name);
+    }
+  }
+
+  private void checkTable(JsonNode table, Set<String> visibleTables) {
+    String name = table.path("table_name").asText();
+    String function = table.path("function").path("function_name").asText();
+    // DuckDB reads a name with a dot in it as a file, unless a table of that name is in reach.
+    boolean known =
+        visibleTables.contains(Column.fold(name))
+            && !name.contains(".")
+            && table.path("schema_name").asText().isEmpty();
+    if (!known && !FILELESS_TABLE_FUNCTIONS.contains(Column.fold(function))) {
+      throw refusal(
+          "reads \"%s\", but a subquery may only use side tables. Name one with --table NAME=PATH"
+              .formatted(name + function));
+    }
+  }
+
+  private Clause checked(Engine engine) {
+    if (!rowFunctions.isEmpty()) {
+      String aggregates =
+          "SELECT function_name FROM duckdb_functions() WHERE function_type = 'aggregate' AND"
+              + " function_name IN (%s) LIMIT 1";
+      for (String name : engine.column(aggregates.formatted(Sql.join(rowFunctions, Sql::text)))) {
+        throw notRowByRow("the aggregate " + name.replace("_star", "") + "()");
+      }
+    }
+    return this;
+  }
+
+  private void evaluate(String name) {
+    evaluated.add(Column.fold(name));
+  }
+
+  private static String kindOf(JsonNode node) {
+    return node.path("class").asText();
+  }
+
+  private RuntimeException clock(String name) {
+    return refusal(
+        "uses %s, so a resumed pull would mix two answers. Write the date out".formatted(name));
+  }
+
+  RuntimeException notRowByRow(String what) {
+    return refusal(
+        "works row by row, so it cannot use %s. Pull the rows, then use `winnow query`"
+            .formatted(what));
+  }
+
+  private RuntimeException refusal(String problem) {
+    return Failures.request(option + " " + problem + ".");
+  }
+}

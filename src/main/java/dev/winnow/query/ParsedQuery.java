@@ -1,0 +1,114 @@
+package dev.winnow.query;
+
+import dev.winnow.csv.CsvFormat;
+import dev.winnow.duckdb.Engine;
+import dev.winnow.model.Column;
+import dev.winnow.model.Schema;
+import dev.winnow.support.Failures;
+import dev.winnow.types.Types;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Which rows and columns the user asked for, parsed and checked before any file is seen. */
+public final class ParsedQuery {
+  /**
+   * The request's text.
+   *
+   * @param types the types that the user declared, by column
+   * @param tables the names of the side tables
+   */
+  public record Text(
+      String select,
+      @Nullable String where,
+      @Nullable String dateColumn,
+      Map<String, String> types,
+      boolean allText,
+      Set<String> tables) {}
+
+  public final Engine engine;
+  final Clause select;
+  final @Nullable Clause where;
+  final @Nullable Clause date;
+  final List<ValueList> lists;
+  public final boolean allText;
+  private final Map<String, Column> declared = new HashMap<>();
+
+  public ParsedQuery(Engine engine, Text text, List<ValueList> lists) {
+    Set<String> tables = text.tables().stream().map(Column::fold).collect(Collectors.toSet());
+    this.engine = engine;
+    this.allText = text.allText();
+    this.lists = List.copyOf(lists);
+    this.select = Clause.selectList(engine, SqlParser.trim(text.select()), tables);
+    this.where = expression("--where", text.where(), tables);
+    this.date = expression("--date-column", text.dateColumn(), tables);
+    var types = new Types(engine);
+    text.types()
+        .forEach(
+            (name, type) ->
+                declared.put(Column.fold(name), new Column(name, types.parse(name, type))));
+  }
+
+  private @Nullable Clause expression(String option, @Nullable String sql, Set<String> tables) {
+    if (sql != null && sql.isBlank()) {
+      throw Failures.request(option + " is empty. Give it an expression, or leave it out.");
+    }
+    return sql == null ? null : Clause.expression(engine, option, SqlParser.trim(sql), tables);
+  }
+
+  public List<Column> declaredTypes() {
+    return declared.keySet().stream().sorted().map(declared::get).toList();
+  }
+
+  Optional<String> declaredType(String column) {
+    return Optional.ofNullable(declared.get(Column.fold(column))).map(Column::type);
+  }
+
+  List<Clause> filters() {
+    List<Clause> filters = new ArrayList<>();
+    Optional.ofNullable(where).ifPresent(filters::add);
+    Optional.ofNullable(date).ifPresent(filters::add);
+    return filters;
+  }
+
+  /** Whether {@code --where}, a list or {@code --date-column} looks at the column. */
+  public boolean filtersOn(String column) {
+    return filters().stream().anyMatch(filter -> filter.evaluates(column)) || isListed(column);
+  }
+
+  boolean isListed(String column) {
+    return lists.stream().anyMatch(list -> Column.fold(list.column()).equals(Column.fold(column)));
+  }
+
+  /** Whether the answer depends on the column's type, which must then be the same in every file. */
+  public boolean evaluates(String column) {
+    return filtersOn(column) || select.evaluates(column);
+  }
+
+  /** The columns of a CSV file, typed by its first rows wherever this query uses them. */
+  public Schema typesOf(CsvFormat csv, Path file, Predicate<String> wanted, long rows) {
+    List<String> names =
+        allText ? List.of() : csv.columns().filter(column -> wanted.test(column.name())).names();
+    return csv.columns().merge(csv.inferTypes(engine, file, names, rows), (text, typed) -> typed);
+  }
+
+  public boolean uses(String column) {
+    return filtersOn(column) || select.reads(column);
+  }
+
+  /** Whether a column that winnow added for its own use could be seen by the user's SQL. */
+  public boolean isOpaque() {
+    return select.isOpaque() || hasOpaqueFilter();
+  }
+
+  boolean hasOpaqueFilter() {
+    return filters().stream().anyMatch(Clause::isOpaque);
+  }
+}

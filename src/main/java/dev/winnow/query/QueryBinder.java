@@ -1,0 +1,148 @@
+package dev.winnow.query;
+
+import dev.winnow.duckdb.Sql;
+import dev.winnow.duckdb.SqlFailure;
+import dev.winnow.model.Column;
+import dev.winnow.model.Schema;
+import dev.winnow.support.Failures;
+import dev.winnow.support.Words;
+import dev.winnow.types.Types;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Tries a query on a table without rows, so that a mistake in it shows before data moves. */
+final class QueryBinder {
+  private static final Pattern NO_COLUMN =
+      Pattern.compile(
+          "(?:Referenced column|Column|a column named) \"?(.+?)\"?(?: not found| was not found| in"
+              + " \\w+ list not found|\\s*\n"
+              + "|$)");
+
+  private final ParsedQuery query;
+  private final Schema known;
+  private final String key;
+  private final String noRows;
+
+  QueryBinder(ParsedQuery query, Schema known) {
+    this.query = query;
+    this.known = known;
+    this.key =
+        known.has(BoundQuery.PARTITION_KEY) ? "" : "'' AS " + BoundQuery.PARTITION_KEY + ", ";
+    this.noRows =
+        " FROM (SELECT %s WHERE false) data"
+            .formatted(
+                Sql.join(
+                    known.columns(),
+                    c -> Sql.cast("NULL", c.type()) + " AS " + Sql.name(c.name())));
+    query.declaredTypes().forEach(column -> requireColumn("--types", column.name()));
+    query.lists.forEach(
+        list ->
+            requireColumn(list.sense() == ValueList.Sense.IN ? "--in" : "--not-in", list.column()));
+  }
+
+  /** The columns that the select list gives. */
+  Schema selected() {
+    List<Column> columns =
+        describe(query.select, "SELECT " + key + Sql.own(query.select.sql) + noRows).columns();
+    columns = columns.subList(key.isEmpty() ? 0 : 1, columns.size());
+    Set<String> names = new HashSet<>();
+    for (Column column : columns) {
+      if (!names.add(Column.fold(column.name()))) {
+        throw Failures.request(
+            "--select gives two columns named \"%s\". Rename one with AS, or use * REPLACE (... AS %<s)."
+                .formatted(column.name()));
+      }
+    }
+    return new Schema(columns).map(column -> column.withType(Types.storable(column.type())));
+  }
+
+  List<String> missingFrom(Schema selected, List<String> partitionBy) {
+    return partitionBy.stream()
+        .filter(name -> !selected.has(name))
+        .map(name -> sourceColumn(selected, name).name())
+        .toList();
+  }
+
+  Schema withPartitionColumns(Schema selected, List<String> partitionBy) {
+    List<Column> columns = new ArrayList<>(selected.columns());
+    missingFrom(selected, partitionBy).forEach(name -> columns.add(sourceColumn(selected, name)));
+    var output = new Schema(columns);
+    if (partitionBy.stream().map(Column::fold).distinct().count() < partitionBy.size()) {
+      throw Failures.request("--partition-by names a column twice. Name each once.");
+    }
+    for (String name : partitionBy) {
+      String type = output.find(name).orElseThrow().type();
+      if (Types.isNested(type)) {
+        throw Failures.request(
+            "--partition-by cannot use \"%s\", which is %s. Select one value of it under an alias, and name that."
+                .formatted(name, type));
+      }
+    }
+    return output;
+  }
+
+  private Column sourceColumn(Schema selected, String name) {
+    if (!known.has(name) && Column.fold(name).equals(BoundQuery.PARTITION_KEY)) {
+      return new Column(BoundQuery.PARTITION_KEY, Types.TEXT);
+    }
+    Schema candidates = known.merge(selected, (a, b) -> a);
+    return known.find(name).orElseThrow(() -> noColumn("--partition-by", name, candidates));
+  }
+
+  /** Checks the filters, and returns the type of {@code --date-column} if there is one. */
+  @Nullable String filters() {
+    if (query.where != null) {
+      describe(
+          query.where,
+          "SELECT " + key + "1" + noRows + " WHERE (" + Sql.own(query.where.sql) + ")");
+    }
+    if (query.date == null) {
+      return null;
+    }
+    Schema date =
+        describe(query.date, "SELECT " + key + "(" + Sql.own(query.date.sql) + ")" + noRows);
+    String type = date.get(date.size() - 1).type();
+    if (!DateFilter.canFilter(type)) {
+      throw Failures.request(
+          "--date-column gives %s, not a date. For seconds since 1970, use --date-column \"to_timestamp(%s)\"."
+              .formatted(type, query.date.sql));
+    }
+    return type;
+  }
+
+  private Schema describe(Clause clause, String statement) {
+    try {
+      return query.engine.describe(statement);
+    } catch (SqlFailure failure) {
+      Matcher missing = NO_COLUMN.matcher(failure.reason());
+      if (missing.find()) {
+        throw noColumn(clause.option, missing.group(1), known);
+      } else if (failure.reason().matches("(?s).*(GROUP BY clause|cannot contain aggregates).*")) {
+        throw clause.notRowByRow("an aggregate");
+      }
+      String reason =
+          failure.reason().replaceFirst("(?s)\\s*(\\\\u0009)?Candidate functions.*", "");
+      throw Failures.request(
+          "%s does not fit the data: %s\n`winnow schema` shows the columns' types, and --types changes them."
+              .formatted(clause.option, reason));
+    }
+  }
+
+  private void requireColumn(String option, String name) {
+    if (!known.has(name)) {
+      throw noColumn(option, name, known);
+    }
+  }
+
+  private static RuntimeException noColumn(String option, String name, Schema columns) {
+    String quotes = option.equals("--where") ? " If it is text, put it in 'single quotes'." : "";
+    return Failures.request(
+        "no column \"%s\" in %s. Did you mean %s?%s `winnow schema` lists all %s."
+            .formatted(name, option, Words.nearest(name, columns.names()), quotes, columns.size()));
+  }
+}

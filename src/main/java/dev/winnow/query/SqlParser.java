@@ -1,0 +1,102 @@
+package dev.winnow.query;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.winnow.duckdb.Engine;
+import dev.winnow.duckdb.Sql;
+import dev.winnow.duckdb.SqlFailure;
+import dev.winnow.support.Disk;
+import dev.winnow.support.Failures;
+import dev.winnow.support.Json;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Parses the user's SQL with DuckDB's own parser, and makes sure that it stays in its place. */
+public final class SqlParser {
+  private SqlParser() {}
+
+  /** The items of a select list. */
+  static JsonNode selectList(Engine engine, String option, String sql) {
+    JsonNode select = parse(engine, option, "SELECT" + Sql.own(sql) + "FROM data");
+    requireNothingElse(select, option, "where_clause");
+    return select.path("select_list");
+  }
+
+  /** One expression. It is parsed without brackets around it, so it cannot close any. */
+  static JsonNode expression(Engine engine, String option, String sql) {
+    JsonNode select = parse(engine, option, "SELECT 1 FROM data WHERE" + Sql.own(sql));
+    requireNothingElse(select, option, "having");
+    return select.path("where_clause");
+  }
+
+  /** The text of exactly one statement. */
+  public static String oneQuery(Engine engine, String sql) {
+    JsonNode tree = serialize(engine, sql);
+    if (tree.path("error_type").asText().equals("parser")) {
+      throw Failures.request("the query is not valid SQL: " + tree.path("error_message").asText());
+    }
+    // DuckDB cannot serialize a PIVOT, and gives the same answer as for a statement that is no
+    // query.
+    boolean pivots =
+        tree.path("error").asBoolean() && sql.matches("(?is)[^;]*\\bpivot\\b[^;]*;?\\s*");
+    if (tree.path("statements").size() != 1 && !pivots) {
+      throw Failures.request(
+          "winnow query runs one SELECT over the table named data. To save its result, use --out.");
+    }
+    return trim(sql);
+  }
+
+  private static JsonNode parse(Engine engine, String option, String query) {
+    JsonNode tree = serialize(engine, query);
+    if (tree.path("error").asBoolean() && tree.path("error_type").asText().equals("parser")) {
+      throw Failures.request(
+          "%s is not valid SQL: %s. Put text in 'single quotes', and names with spaces in \"double quotes\"."
+              .formatted(option, tree.path("error_message").asText()));
+    }
+    return tree.path("statements").size() == 1
+        ? tree.path("statements").path(0).path("node")
+        : tree;
+  }
+
+  private static JsonNode serialize(Engine engine, String query) {
+    String json =
+        engine.value("SELECT CAST(json_serialize_sql(" + Sql.text(query) + ") AS VARCHAR)");
+    return Disk.get(() -> Json.MAPPER.readTree(json));
+  }
+
+  private static void requireNothingElse(JsonNode select, String option, String alsoForbidden) {
+    boolean plain =
+        select.path("from_table").path("table_name").asText().equals("data")
+            && select.path("modifiers").isEmpty()
+            && select.path("group_sets").isEmpty()
+            && select.path("aggregate_handling").asText().equals("STANDARD_HANDLING")
+            && Stream.of("having", "qualify", "sample", alsoForbidden)
+                .noneMatch(select::hasNonNull);
+    if (!plain) {
+      throw Failures.request(
+          option
+              + " takes expressions that work row by row, and no further clause or statement."
+              + " For DISTINCT, GROUP BY, ORDER BY or LIMIT, pull first and use `winnow query`.");
+    }
+  }
+
+  /** Whether two select lists or expressions differ only in spacing, comments and keyword case. */
+  public static boolean meanTheSame(Engine engine, String one, String other) {
+    return one.equals(other)
+        || canonical(engine, one).filter(canonical(engine, other).orElse("")::equals).isPresent();
+  }
+
+  private static Optional<String> canonical(Engine engine, String sql) {
+    try {
+      String query = Sql.text("SELECT" + Sql.own(sql));
+      return Optional.of(
+          engine.value("SELECT json_deserialize_sql(json_serialize_sql(" + query + "))"));
+    } catch (SqlFailure invalid) {
+      return Optional.empty();
+    }
+  }
+
+  /** Without the semicolon that ends a statement in a file, or the comments after it. */
+  static String trim(String sql) {
+    return sql.strip().replaceFirst(";(\\s|;|--[^\\n']*+)*+$", "");
+  }
+}

@@ -1,0 +1,139 @@
+package dev.winnow.query;
+
+import dev.winnow.ListMatch;
+import dev.winnow.duckdb.Engine;
+import dev.winnow.duckdb.Sql;
+import dev.winnow.model.Condition;
+import dev.winnow.relation.Relation;
+import dev.winnow.support.Disk;
+import dev.winnow.support.Failures;
+import dev.winnow.types.Casts;
+import dev.winnow.types.Types;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** The values of one {@code --in} or {@code --not-in}, held in a table of the session. */
+public final class ValueList {
+  /** A longer list prunes row groups by its least and greatest value only. */
+  private static final int MAX_VALUES_TO_PRUNE_BY = 500;
+
+  private static final int EXAMPLES = 5;
+
+  public enum Sense {
+    IN,
+    NOT_IN
+  }
+
+  /** The values at one column type: their table, and intervals that hold them all. */
+  private record Typed(String table, List<List<@Nullable String>> intervals) {}
+
+  private final Engine engine;
+  private final String column;
+  private final Sense sense;
+  private final String table = "list_" + Disk.uniqueName();
+  private final long size;
+  private final Map<String, Typed> byType = new ConcurrentHashMap<>();
+
+  /** Takes one column of a relation, without blank cells or the spaces around a value. */
+  public ValueList(
+      Engine engine, String column, Sense sense, Relation source, String sourceColumn) {
+    this.engine = engine;
+    this.column = column;
+    this.sense = sense;
+    String text = Sql.cast(Sql.name(sourceColumn), Types.TEXT);
+    String value = source.isTyped() ? text : "trim(" + text + ", ' ' || chr(9) || chr(160))";
+    size =
+        engine.run(
+            "CREATE OR REPLACE TABLE %s AS SELECT DISTINCT %s AS item FROM %s WHERE trim(%s) <> ''"
+                .formatted(table, value, source.sql(), value));
+    engine.run("CREATE TABLE " + table + "_matched (item VARCHAR)");
+    if (size == 0 && sense == Sense.IN) {
+      throw Failures.request(
+          "the list for --in " + column + " has no values. Check the file and its column.");
+    }
+  }
+
+  String column() {
+    return column;
+  }
+
+  Sense sense() {
+    return sense;
+  }
+
+  /** The same for lists that select the same rows, however they were saved. */
+  public String identity() {
+    String digest =
+        engine.value("SELECT coalesce(bit_xor(md5_number_lower(item)), 0) FROM " + table);
+    return "%s %s (%s values, digest %s)"
+        .formatted(column, sense == Sense.IN ? "in" : "not in", size, digest);
+  }
+
+  /** A null is in no list, so {@code --not-in} keeps it. */
+  String predicate(String type) {
+    String isIn = "%s IN (SELECT typed FROM %s)".formatted(Sql.name(column), at(type).table());
+    return sense == Sense.IN ? isIn : "NOT coalesce(" + isIn + ", false)";
+  }
+
+  Condition condition(String type, PredicateExtractor conditions) {
+    List<Condition> options = new ArrayList<>();
+    for (List<@Nullable String> interval : at(type).intervals()) {
+      options.add(conditions.between(column, Engine.cell(interval, 0), Engine.cell(interval, 1)));
+    }
+    return sense == Sense.IN ? new Condition.Any(options) : Condition.ANYTHING;
+  }
+
+  /** A value that the column's type cannot hold, such as 1.6 for integers, matches nothing. */
+  private Typed at(String columnType) {
+    return byType.computeIfAbsent(
+        columnType.equals(Types.UNKNOWN) ? Types.TEXT : columnType,
+        type -> {
+          String typed =
+              "(SELECT item, %s AS typed FROM %s WHERE %s)"
+                  .formatted(
+                      Casts.tryCast("item", type),
+                      table,
+                      Casts.meansTheSame("item", Types.TEXT, type));
+          if (!type.equals(Types.TEXT)) {
+            String stored = "list_" + Disk.uniqueName();
+            engine.run("CREATE OR REPLACE TABLE " + stored + " AS " + typed);
+            typed = stored;
+          }
+          String bounds =
+              size <= MAX_VALUES_TO_PRUNE_BY
+                  ? "SELECT CAST(typed AS VARCHAR), CAST(typed AS VARCHAR) FROM %s"
+                  : "SELECT CAST(min(typed) AS VARCHAR), CAST(max(typed) AS VARCHAR) FROM %s HAVING"
+                      + " count(*) > 0";
+          return new Typed(typed, engine.rows(bounds.formatted(typed)));
+        });
+  }
+
+  /** Notes the values that a query over staged rows gives. */
+  public void noteMatches(String values) {
+    engine.run(
+        "INSERT INTO %s_matched SELECT DISTINCT CAST(seen AS VARCHAR) FROM (%s) found(seen)"
+            .formatted(table, values));
+  }
+
+  ListMatch matches(String type) {
+    String unmatched =
+        "SELECT item FROM %s WHERE item NOT IN (SELECT item FROM %s WHERE typed IN (SELECT %s FROM %s_matched))"
+            .formatted(
+                table,
+                at(type).table(),
+                Casts.tryCast("item", type.equals(Types.UNKNOWN) ? Types.TEXT : type),
+                table);
+    var found =
+        engine.rows(
+            "SELECT item, count(*) OVER () FROM ("
+                + unmatched
+                + ") ORDER BY item LIMIT "
+                + EXAMPLES);
+    long missed = found.isEmpty() ? 0 : Long.parseLong(Engine.cell(found.get(0), 1));
+    return new ListMatch(
+        column, size, size - missed, found.stream().map(row -> Engine.cell(row, 0)).toList());
+  }
+}

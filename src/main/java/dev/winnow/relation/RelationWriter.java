@@ -1,0 +1,72 @@
+package dev.winnow.relation;
+
+import dev.winnow.duckdb.Engine;
+import dev.winnow.duckdb.Sql;
+import dev.winnow.model.Column;
+import dev.winnow.model.Schema;
+import dev.winnow.scan.BatchExecutor;
+import dev.winnow.types.Casts;
+import dev.winnow.types.Types;
+import java.nio.file.Path;
+import java.util.List;
+
+/** Writes a relation's rows, in order, and returns how many there were. */
+public final class RelationWriter {
+  private RelationWriter() {}
+
+  public static long parquet(Engine engine, Relation rows, Path file, int rowGroupSize) {
+    return copy(
+        engine,
+        storable(rows),
+        file,
+        "FORMAT parquet, COMPRESSION zstd, ROW_GROUP_SIZE " + rowGroupSize);
+  }
+
+  public static long csv(Engine engine, Relation rows, Path file) {
+    return copy(engine, rows.sql(), file, "FORMAT csv, HEADER true, COMPRESSION none");
+  }
+
+  public static long gzippedCsv(Engine engine, Relation rows, Path file) {
+    return copy(engine, rows.sql(), file, "FORMAT csv, HEADER true, COMPRESSION gzip");
+  }
+
+  /** Stages the rows as those of one source, for a store to partition. */
+  public static BatchExecutor.Staged stage(Engine engine, Relation rows, Path file) {
+    int width = rows.schema().size();
+    String numbered =
+        "(SELECT *, 0 AS source FROM %s numbered(%s))"
+            .formatted(storable(rows), Sql.numbered(width, i -> "c" + i));
+    long count = copy(engine, numbered, file, "FORMAT parquet, COMPRESSION snappy");
+    Schema written = engine.schemaOf(file);
+    Schema stored =
+        rows.schema()
+            .map(
+                column ->
+                    column.withType(written.get(rows.schema().indexOf(column.name())).type()));
+    return new BatchExecutor.Staged(file, count, stored, stored);
+  }
+
+  private static String storable(Relation rows) {
+    List<Column> columns = rows.schema().columns();
+    if (columns.stream().allMatch(c -> Casts.storable("x", c.type(), storable(c)).equals("x"))) {
+      return rows.sql();
+    }
+    String list =
+        Sql.join(
+            columns,
+            c ->
+                Casts.storable(Sql.name(c.name()), c.type(), storable(c))
+                    + " AS "
+                    + Sql.name(c.name()));
+    return "(SELECT " + list + " FROM " + rows.sql() + ")";
+  }
+
+  private static Column storable(Column column) {
+    return Types.settled(column.withType(Types.storable(column.type())));
+  }
+
+  private static long copy(Engine engine, String query, Path file, String options) {
+    return engine.run(
+        "COPY %s TO %s (%s, USE_TMP_FILE false)".formatted(query, Sql.text(file), options));
+  }
+}

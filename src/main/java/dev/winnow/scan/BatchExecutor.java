@@ -1,0 +1,189 @@
+package dev.winnow.scan;
+
+import dev.winnow.duckdb.Engine;
+import dev.winnow.duckdb.Sql;
+import dev.winnow.duckdb.SqlFailure;
+import dev.winnow.model.Column;
+import dev.winnow.model.Schema;
+import dev.winnow.query.Batch;
+import dev.winnow.query.BatchSql;
+import dev.winnow.query.BoundQuery;
+import dev.winnow.query.ValueList;
+import dev.winnow.types.Casts;
+import dev.winnow.types.TextTypes;
+import dev.winnow.types.Types;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Runs a plan over batches of files: finds the rows that match, and stages them. */
+public final class BatchExecutor {
+  /**
+   * A file of staged rows. Its columns are the output's, then the number of each row's source.
+   *
+   * @param stored the output columns as the file holds them
+   * @param schema the types that they can take; for CSV, text is stored under an inferred type
+   */
+  public record Staged(Path file, long rows, Schema stored, Schema schema) {}
+
+  /** A malformed row of the batch's file with this number. */
+  public record Reject(int file, long line, String reason, String text) {}
+
+  /** How the columns of {@link BatchSql#select} become those of a staged file. */
+  private record Projection(int width, Schema output, List<String> columns) {}
+
+  private final BoundQuery plan;
+  private final Engine engine;
+  private final Map<List<Object>, Projection> projections = new ConcurrentHashMap<>();
+  private final Map<Schema, Schema> storedSchemas = new ConcurrentHashMap<>();
+
+  public BatchExecutor(BoundQuery plan) {
+    this.plan = plan;
+    this.engine = plan.query.engine;
+  }
+
+  /** For each file, the rows that pass the filter. */
+  public List<BitSet> probe(Batch batch) {
+    return engine.use(
+        statement -> {
+          List<BitSet> matches =
+              Stream.generate(BitSet::new).limit(batch.locations().size()).toList();
+          try (var words = statement.executeQuery(new BatchSql(plan, batch).probe())) {
+            while (words.next()) {
+              BitSet rows = matches.get(words.getInt(1));
+              int first = words.getInt(2) << 5;
+              for (long bits = words.getLong(3); bits != 0; bits &= bits - 1) {
+                rows.set(first + Long.numberOfTrailingZeros(bits));
+              }
+            }
+          }
+          return matches;
+        });
+  }
+
+  /** Writes the rows that pass. Without {@code rejects}, a malformed row of a CSV file fails. */
+  public Staged stage(Batch batch, Path file, @Nullable Consumer<List<Reject>> rejects) {
+    var statements = new BatchSql(plan, batch);
+    Projection projection = projectionOf(batch, statements);
+    boolean collects = rejects != null && batch.shape().csv() != null;
+    String copy =
+        "COPY (SELECT %s FROM (%s) selected(%s)) TO %s (FORMAT parquet, COMPRESSION snappy, USE_TMP_FILE false, ROW_GROUP_SIZE 61440)"
+            .formatted(
+                String.join(", ", projection.columns()),
+                statements.select(collects ? ", store_rejects = true" : ""),
+                Sql.numbered(projection.width(), i -> "o" + i),
+                Sql.text(file));
+    List<Reject> rejected = new ArrayList<>();
+    long rows =
+        collects
+            ? engine.use(statement -> copyCollecting(statement, copy, batch, rejected))
+            : engine.run(copy);
+    if (rejects != null) {
+      rejects.accept(rejected);
+    }
+    Schema stored =
+        storedSchemas.computeIfAbsent(projection.output(), output -> asStored(output, file));
+    List<ValueList> lists = plan.includedLists();
+    for (int i = 0; rows > 0 && i < lists.size(); i++) {
+      lists.get(i).noteMatches("SELECT list" + i + " FROM " + Sql.parquet(List.of(file)));
+    }
+    return new Staged(
+        file, rows, stored, batch.shape().csv() == null ? stored : inferred(stored, file));
+  }
+
+  private static long copyCollecting(
+      Statement statement, String copy, Batch batch, List<Reject> rejected) throws SQLException {
+    statement.execute("DROP TABLE IF EXISTS reject_errors; DROP TABLE IF EXISTS reject_scans");
+    long rows = statement.executeLargeUpdate(copy);
+    String errors =
+        "SELECT file_path, line, min(error_message), min(csv_line) FROM reject_errors"
+            + " JOIN reject_scans USING (scan_id, file_id) GROUP BY ALL ORDER BY ALL";
+    for (List<@Nullable String> error : Engine.rows(statement, errors)) {
+      int source = batch.locations().indexOf(Engine.cell(error, 0));
+      rejected.add(
+          new Reject(
+              source,
+              Long.parseLong(Engine.cell(error, 1)),
+              Engine.cell(error, 2),
+              Engine.cell(error, 3).strip()));
+    }
+    return rows;
+  }
+
+  private Projection projectionOf(Batch batch, BatchSql statements) {
+    return projections.computeIfAbsent(
+        List.of(batch.shape().columns(), batch.locations().size() > 1),
+        shape -> project(engine.describe(statements.select(""))));
+  }
+
+  private Projection project(Schema selected) {
+    int lists = plan.includedLists().size();
+    int firstAdded = 2 + lists;
+    int firstOwn = firstAdded + plan.addedColumns().size();
+    List<Column> output = new ArrayList<>();
+    List<String> columns = new ArrayList<>();
+    for (int i = 0; i < selected.size() - firstAdded; i++) {
+      // The added columns stand before the user's in the query, and after them in the output.
+      int position = firstAdded + (i + firstOwn - firstAdded) % (selected.size() - firstAdded);
+      Column column = selected.get(position);
+      if (!column.name().equals(BatchSql.SOURCE)) {
+        Column storable = column.withType(Types.storable(column.type()));
+        columns.add(
+            Casts.storable("o" + position, column.type(), storable) + " AS c" + output.size());
+        output.add(storable);
+      }
+    }
+    columns.add("o0 AS source");
+    for (int i = 0; i < lists; i++) {
+      columns.add("o" + (2 + i) + " AS list" + i);
+    }
+    return new Projection(selected.size(), new Schema(output), columns);
+  }
+
+  /** Parquet lacks some types, such as enums; the file itself says what they became. */
+  private Schema asStored(Schema output, Path file) {
+    Schema written = engine.schemaOf(file);
+    return output.map(column -> column.withType(written.get(output.indexOf(column.name())).type()));
+  }
+
+  /** A copied text column takes the sample's type, widened until it holds every staged value. */
+  private Schema inferred(Schema stored, Path file) {
+    Schema copied =
+        stored.filter(
+            column -> plan.originOf(column.name()).isPresent() && column.type().equals(Types.TEXT));
+    Schema sampled = copied.map(column -> column.withType(sampledTypeOf(column.name())));
+    List<String> open = sampled.filter(column -> !column.type().equals(Types.TEXT)).names();
+    Schema seen =
+        TextTypes.infer(
+            engine,
+            Sql.parquet(List.of(file)),
+            open,
+            open.stream().map(name -> "c" + stored.indexOf(name)).toList());
+    return stored.merge(sampled.merge(seen, plan.types::commonOrText), (text, typed) -> typed);
+  }
+
+  private String sampledTypeOf(String output) {
+    return plan.originOf(output)
+        .flatMap(plan.sampled()::find)
+        .map(Column::type)
+        .orElse(plan.query.allText ? Types.TEXT : Types.UNKNOWN);
+  }
+
+  /** Whether DuckDB can read the files at all; if so, a failure was the query's. */
+  public boolean isReadable(Batch batch) {
+    try {
+      engine.rows("SELECT max(hash(COLUMNS(*))) FROM " + batch.scan(""));
+      return true;
+    } catch (SqlFailure damaged) {
+      return false;
+    }
+  }
+}

@@ -1,0 +1,169 @@
+package dev.winnow.scan;
+
+import dev.winnow.io.CostModel;
+import dev.winnow.io.SparseFile;
+import dev.winnow.model.Condition;
+import dev.winnow.model.Dates;
+import dev.winnow.model.Schema;
+import dev.winnow.model.Spans;
+import dev.winnow.parquet.Excerpt;
+import dev.winnow.query.Batch;
+import dev.winnow.query.Batch.Form;
+import dev.winnow.query.BoundQuery;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** Fetches the filter's columns, and then the other columns only where rows matched. */
+final class RangeReader implements ParquetReader {
+  /** Where this many bytes could be skipped, a probe is made however seldom it has paid. */
+  private static final long ALWAYS_WORTH_PROBING = 4_000_000;
+
+  /** Some columns of a file, by position and as an excerpt of them holds them. */
+  private record Columns(List<Integer> positions, Schema schema) {
+    static Columns of(List<Integer> positions, Schema file) {
+      return new Columns(positions, new Schema(positions.stream().map(file::get).toList()));
+    }
+  }
+
+  /** What the plan needs of every file with the same columns and dates. */
+  private record Needs(
+      Columns all, Columns filter, Columns output, Condition condition, boolean addsToOutput) {}
+
+  private final Workshop shop;
+  private final BoundQuery plan;
+  private final RowSelector prober;
+  private final long rowLimit;
+  private final Map<List<Object>, Needs> needsByKind = new ConcurrentHashMap<>();
+
+  /** {@code rowLimit} lets a preview stop at a file's first matching rows. */
+  RangeReader(Workshop shop, BoundQuery plan, RowSelector prober, long rowLimit) {
+    this.shop = shop;
+    this.plan = plan;
+    this.prober = prober;
+    this.rowLimit = rowLimit;
+  }
+
+  @Override
+  public FetchedSplit read(Split job, Transfer transfer, FileContent.Parquet file, Dates dates) {
+    return shop.compute(() -> new Reading(job, transfer, file, dates)).read();
+  }
+
+  private Needs needsOf(Schema file, Dates dates) {
+    return needsByKind.computeIfAbsent(
+        List.of(file, dates.days()),
+        kind ->
+            new Needs(
+                Columns.of(plan.neededColumns(file, dates), file),
+                Columns.of(plan.filterColumns(file, dates), file),
+                Columns.of(plan.outputColumns(file), file),
+                plan.condition(file, dates),
+                !plan.knowsOutputOf(file)));
+  }
+
+  private final class Reading {
+    private final Split job;
+    private final Transfer transfer;
+    private final SparseFile mirror;
+    private final Dates dates;
+    private final Needs needs;
+    private final Excerpt all;
+    private final Excerpt filter;
+    private final long skippable;
+    private final boolean narrows;
+
+    Reading(Split job, Transfer transfer, FileContent.Parquet file, Dates dates) {
+      this.job = job;
+      this.transfer = transfer;
+      this.mirror = transfer.mirror();
+      this.dates = dates;
+      this.needs = needsOf(file.columns(), dates);
+      this.all = Excerpt.of(file.footer(), needs.all().positions(), needs.condition());
+      this.filter = Excerpt.of(file.footer(), needs.filter().positions(), needs.condition());
+      Spans allSpans = all.spans();
+      Spans filterSpans = filter.spans();
+      shop.habits.sawNeeded(allSpans, transfer.file().size());
+      this.skippable = allSpans.minus(filterSpans).minus(mirror.held()).size();
+      boolean canNarrow =
+          plan.canProbe() && all.rowCount() > 0 && all.rowCount() < Integer.MAX_VALUE;
+      this.narrows = canNarrow && (all.rowCount() > rowLimit || probingPays(allSpans, filterSpans));
+    }
+
+    private boolean probingPays(Spans allSpans, Spans filterSpans) {
+      if (skippable == 0 || !plan.hasFilter(dates)) {
+        return false;
+      }
+      CostModel costs = shop.costs();
+      long rest = costs.costOf(allSpans.minus(filterSpans), mirror.held());
+      long extra =
+          costs.costOf(filterSpans, mirror.held()) + rest - costs.costOf(allSpans, mirror.held());
+      // The probe is also one more round trip in a row, and a statement.
+      return skippable > ALWAYS_WORTH_PROBING
+          || (double) rest * shop.habits.skippedShare()
+              > (double) (extra + 2 * costs.requestBytes());
+    }
+
+    FetchedSplit read() {
+      if (!narrows) {
+        return complete(all, needs.all(), unfiltered(all));
+      }
+      BitSet rows = matchingRows();
+      long heldBefore = mirror.held().size();
+      Excerpt narrow =
+          shop.compute(
+              () -> filter.narrowTo(rows, needs.output().positions(), mirror, shop.costs()));
+      FetchedSplit piece = complete(narrow, needs.output(), Form.FILTERED);
+      shop.habits.sawProbe(skippable, skippable - (mirror.held().size() - heldBefore));
+      return piece;
+    }
+
+    private BitSet matchingRows() {
+      var rows = new BitSet();
+      if (plan.hasFilter(dates)) {
+        rows = prober.matchingRows(fetch(filter, needs.filter(), unfiltered(filter)));
+      } else {
+        rows.set(0, (int) Math.min(rowLimit, all.rowCount()));
+      }
+      if (rows.cardinality() > rowLimit) {
+        rows.clear(rows.stream().skip(rowLimit).findFirst().orElseThrow(), rows.length());
+      }
+      return rows;
+    }
+
+    private static Form unfiltered(Excerpt excerpt) {
+      return excerpt.isMarked() ? Form.BARE : Form.WHOLE;
+    }
+
+    /** A file without a matching row still goes to DuckDB if it brings a new column or type. */
+    private FetchedSplit complete(Excerpt excerpt, Columns columns, Form form) {
+      return excerpt.rowCount() == 0 && !needs.addsToOutput()
+          ? FetchedSplit.nothing(job, transfer)
+          : fetch(excerpt, columns, form);
+    }
+
+    private FetchedSplit fetch(Excerpt excerpt, Columns columns, Form form) {
+      Spans missing = missingOrWritten(excerpt);
+      if (!missing.isEmpty()) {
+        transfer.reserve(excerpt.spans().minus(mirror.held()).size());
+      }
+      for (; !missing.isEmpty(); missing = missingOrWritten(excerpt)) {
+        transfer.fetch(missing);
+      }
+      var shape = new Batch.Shape(columns.schema(), null, form, dates);
+      return new FetchedSplit(
+          job, transfer, shape, FetchedSplit.Place.LOCAL_COPY, excerpt.spans().size());
+    }
+
+    private Spans missingOrWritten(Excerpt excerpt) {
+      return shop.compute(
+          () -> {
+            Spans missing = excerpt.missing(mirror);
+            if (missing.isEmpty()) {
+              excerpt.write(mirror);
+            }
+            return missing;
+          });
+    }
+  }
+}

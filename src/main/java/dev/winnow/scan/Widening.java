@@ -1,0 +1,30 @@
+package dev.winnow.scan;
+
+import dev.winnow.WinnowException;
+import dev.winnow.model.Schema;
+import dev.winnow.model.TypeOrigin;
+import dev.winnow.query.BoundQuery;
+import dev.winnow.support.Failures;
+
+/** A file does not fit the plan's types. The pass ends, and another begins at wider ones. */
+public final class Widening extends RuntimeException {
+  private static final long serialVersionUID = 1L;
+
+  public final transient Schema columns;
+
+  private Widening(Schema columns) {
+    this.columns = columns;
+  }
+
+  static void requireNone(BoundQuery plan, Split job, Schema file, TypeOrigin typing) {
+    Schema wider;
+    try {
+      wider = plan.widenedFor(file, typing).orElse(null);
+    } catch (WinnowException clash) {
+      throw Failures.in(job.file(), clash);
+    }
+    if (wider != null) {
+      throw new Widening(wider);
+    }
+  }
+}

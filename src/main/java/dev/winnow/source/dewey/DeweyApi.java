@@ -1,0 +1,231 @@
+package dev.winnow.source.dewey;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.winnow.WinnowException;
+import dev.winnow.http.Http;
+import dev.winnow.http.HttpStatusException;
+import dev.winnow.model.Description;
+import dev.winnow.model.FileId;
+import dev.winnow.model.Partitioning;
+import dev.winnow.model.Partitioning.Kind;
+import dev.winnow.source.SourceFile;
+import dev.winnow.support.Failures;
+import dev.winnow.support.Json;
+import dev.winnow.support.Tasks;
+import java.io.IOException;
+import java.net.URLEncoder;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeParseException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The three endpoints of the Dewey API, as values. */
+final class DeweyApi {
+  /** The inclusive key bounds of a listing; null leaves a side open. */
+  record Bounds(@Nullable String after, @Nullable String before) {}
+
+  record Entry(FileId id, String extension, String link) {
+    @Override
+    public String toString() {
+      return id.toString();
+    }
+  }
+
+  /**
+   * One page of a listing.
+   *
+   * @param totalSize negative if the service does not say
+   * @param renewAt when its links are about to expire
+   */
+  record Reply(
+      Bounds bounds,
+      int page,
+      List<Entry> entries,
+      int totalPages,
+      long totalFiles,
+      long totalSize,
+      Instant renewAt) {
+    boolean hasSameTotalsAs(Reply other) {
+      return totalFiles == other.totalFiles && totalSize == other.totalSize;
+    }
+  }
+
+  private static final int MAX_PAGES = 100_000;
+  private static final int DESCRIBE_TRIES = 4;
+
+  private final Http http;
+  private final DatasetAddress address;
+
+  DeweyApi(Http http, DatasetAddress address, @Nullable String apiKey) {
+    String key = apiKey == null ? "" : apiKey.strip();
+    if (key.isEmpty()) {
+      throw Failures.access(
+          "no API key. Set DEWEY_API_KEY to the key of your Dewey account, or try --dataset demo.");
+    } else if (!key.matches("[!-~]+")) {
+      throw Failures.access("the API key holds a space or a special character. Copy it again.");
+    }
+    http.authorize(address.origin(), key);
+    this.http = http;
+    this.address = address;
+  }
+
+  Partitioning metadata() {
+    JsonNode json = get("/metadata");
+    String type = Json.text(json, "partition_type");
+    String first = Json.text(json, "min_partition_key");
+    String last = Json.text(json, "max_partition_key");
+    if (type == null) {
+      return Partitioning.NONE;
+    }
+    String aggregation = Json.text(json, "partition_aggregation");
+    Kind kind =
+        type.equalsIgnoreCase("DATE")
+            ? Partitioning.dateKind(
+                aggregation, first, last, json.path("total_partitions").asLong())
+            : Kind.CATEGORY;
+    return new Partitioning(kind, Json.text(json, "partition_column"), first, last);
+  }
+
+  /** Tries only a few times, since no pull should wait long for a citation. */
+  Description describe() {
+    for (int tries = 1; ; tries++) {
+      try {
+        return descriptionOf(http.jsonOnce(address.url() + "/describe"));
+      } catch (IOException e) {
+        if (tries == DESCRIBE_TRIES
+            || (e instanceof HttpStatusException refusal && !refusal.isPassing())) {
+          throw explain(e);
+        }
+        Tasks.sleep(tries * 500L);
+      }
+    }
+  }
+
+  private static Description descriptionOf(JsonNode json) {
+    JsonNode doi = json.path(json.hasNonNull("doi_versioned") ? "doi_versioned" : "doi_canonical");
+    return new Description(
+        Json.text(json, "dataset_name"),
+        Json.text(json, "partner_name"),
+        Json.text(json, "version_timestamp"),
+        Json.text(doi, "doi"),
+        Json.text(doi, "citation_apa"));
+  }
+
+  Reply files(Bounds bounds, int page) {
+    JsonNode json =
+        get(
+            "/files?page="
+                + page
+                + parameter("partition_key_after", bounds.after())
+                + parameter("partition_key_before", bounds.before()));
+    if (!json.path("download_links").isArray()
+        || !json.path("total_files").isNumber()
+        || !json.path("total_pages").isNumber()
+        || json.path("total_pages").asLong() > MAX_PAGES) {
+      throw unlikeDewey("a listing without its links or totals, or of over 100,000 pages");
+    }
+    return new Reply(
+        bounds,
+        page,
+        entries(json.path("download_links")),
+        json.path("total_pages").asInt(),
+        json.path("total_files").asLong(),
+        json.path("total_size").asLong(-1),
+        renewAt(json.path("expires_at").asText("")));
+  }
+
+  private List<Entry> entries(JsonNode links) {
+    List<Entry> entries = new ArrayList<>();
+    Map<FileId, Set<String>> pathsById = new HashMap<>();
+    for (JsonNode file : links) {
+      String link = file.path("link").asText("");
+      String name = file.path("file_name").asText("");
+      if (!link.regionMatches(true, 0, "http", 0, 4) || name.isEmpty()) {
+        throw unlikeDewey("a file without a link or a name");
+      }
+      String key = Json.text(file, "partition_key");
+      long size = Math.max(FileId.UNKNOWN_SIZE, file.path("file_size_bytes").asLong(-1));
+      var id = new FileId(key, name, size, file.path("modified_at").asText(""));
+      // Two files that agree in everything but their links are still two files.
+      Set<String> paths = pathsById.computeIfAbsent(id, twin -> new LinkedHashSet<>());
+      if (paths.add(link.split("\\?", 2)[0]) && paths.size() > 1) {
+        id = new FileId(id.key(), name, size, id.version() + " #" + paths.size());
+      }
+      String extension = file.path("file_extension").asText(SourceFile.extensionOf(name));
+      entries.add(new Entry(id, extension.intern(), link));
+    }
+    return entries;
+  }
+
+  /** Never, if the time is unreadable or already past by this clock: a refusal then renews. */
+  private static Instant renewAt(String expiresAt) {
+    try {
+      var parsed =
+          DateTimeFormatter.ISO_DATE_TIME.parseBest(
+              expiresAt, OffsetDateTime::from, LocalDateTime::from);
+      Instant expiry =
+          parsed instanceof LocalDateTime local
+              ? local.toInstant(ZoneOffset.UTC)
+              : Instant.from(parsed);
+      long lifeMillis = Duration.between(Instant.now(), expiry).toMillis();
+      return lifeMillis < 500 ? Instant.MAX : expiry.minusMillis(Math.min(600_000, lifeMillis / 5));
+    } catch (DateTimeParseException e) {
+      return Instant.MAX;
+    }
+  }
+
+  private static String parameter(String name, @Nullable String value) {
+    return value == null
+        ? ""
+        : "&" + name + "=" + URLEncoder.encode(value, UTF_8).replace("+", "%20");
+  }
+
+  private JsonNode get(String endpoint) {
+    try {
+      return http.json(address.url() + endpoint);
+    } catch (IOException e) {
+      throw explain(e);
+    }
+  }
+
+  private WinnowException explain(IOException failure) {
+    String said = Objects.toString(failure.getMessage());
+    return switch (failure instanceof HttpStatusException refusal ? refusal.status() : 0) {
+      case 401 -> Failures.access("the API refused the key: " + said + ". Check DEWEY_API_KEY.");
+      case 403 ->
+          Failures.access(
+              "the key gives no access to %s: %s. Check that your subscription covers it."
+                  .formatted(address.id(), said));
+      case 404 ->
+          Failures.request(
+              "the API knows no dataset \"%s\": %s. Copy its API URL from the dataset's page."
+                  .formatted(address.id(), said));
+      case 400, 422 ->
+          Failures.request(
+              "the API refused the request: " + said + ". Check the dataset and dates.");
+      default ->
+          Failures.incomplete(
+              "the API at %s failed: %s. Run the same command again later."
+                  .formatted(address.origin(), said));
+    };
+  }
+
+  private WinnowException unlikeDewey(String what) {
+    return Failures.incomplete(
+        "the API at %s sent %s. Check the address, or try again later."
+            .formatted(address.origin(), what));
+  }
+}

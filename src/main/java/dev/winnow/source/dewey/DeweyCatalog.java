@@ -1,0 +1,239 @@
+package dev.winnow.source.dewey;
+
+import dev.winnow.WinnowException;
+import dev.winnow.WinnowException.Category;
+import dev.winnow.http.Http;
+import dev.winnow.model.Dates;
+import dev.winnow.model.Description;
+import dev.winnow.model.FileId;
+import dev.winnow.model.Messages;
+import dev.winnow.model.Partitioning;
+import dev.winnow.parquet.Page;
+import dev.winnow.source.Catalog;
+import dev.winnow.source.FixedCatalog;
+import dev.winnow.source.Selection;
+import dev.winnow.source.SourceFile;
+import dev.winnow.source.dewey.DeweyApi.Bounds;
+import dev.winnow.source.dewey.DeweyApi.Reply;
+import dev.winnow.support.Failures;
+import dev.winnow.support.Tasks;
+import dev.winnow.support.Words;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** A Dewey dataset: lists it, and proves that the listing is whole. */
+public final class DeweyCatalog implements Catalog {
+  private static final int PAGES_AT_ONCE = 4;
+
+  /** Listings in a row that bring the count no nearer to the total, before winnow gives up. */
+  private static final int MAX_FRUITLESS_LISTINGS = 4;
+
+  private static final int MAX_LISTINGS = 40;
+
+  private record Guess(Bounds bounds, Future<Reply> firstPage) {}
+
+  private final DatasetAddress address;
+  private final Tasks tasks;
+  private final Messages messages;
+  private final DeweyApi api;
+  private final DeweyLinks links;
+  private final Future<Partitioning> partitioning;
+  private final Future<Description> description;
+  private final AtomicReference<@Nullable Guess> guess = new AtomicReference<>();
+
+  public DeweyCatalog(
+      DatasetAddress address, @Nullable String apiKey, Http http, Tasks tasks, Messages messages) {
+    this.address = address;
+    this.tasks = tasks;
+    this.messages = messages;
+    this.api = new DeweyApi(http, address, apiKey);
+    this.links = new DeweyLinks(api, http);
+    this.partitioning = tasks.call(api::metadata);
+    this.description = tasks.call(api::describe);
+  }
+
+  @Override
+  public String identity() {
+    return address.id();
+  }
+
+  /** Saves a round trip: these bounds will do unless the range cuts into a longer partition. */
+  @Override
+  public void anticipate(Selection selection) {
+    Bounds bounds = boundsOf(selection, selection.dates().widenedByADay());
+    guess.set(new Guess(bounds, tasks.call(() -> api.files(bounds, 1))));
+  }
+
+  @Override
+  public Partitioning partitioning() {
+    return Tasks.await(partitioning);
+  }
+
+  /** A pull does not depend on the description, so it goes on without one. */
+  @Override
+  public Description description() {
+    try {
+      return Tasks.await(description);
+    } catch (WinnowException e) {
+      if (e.category() == Category.CANCELLED) {
+        throw e;
+      }
+      messages.notice("the dataset's name and citation are not available: " + e.getMessage());
+      return Description.NONE;
+    }
+  }
+
+  @Override
+  public Page firstPage(Selection selection) {
+    Reply reply = api.files(neededBounds(selection), 1);
+    List<SourceFile> files = selected(links.accept(reply), selection);
+    while (files.isEmpty() && reply.page() < reply.totalPages()) {
+      reply = api.files(reply.bounds(), reply.page() + 1);
+      files = selected(links.accept(reply), selection);
+    }
+    if (reply.totalPages() <= 1) {
+      return FixedCatalog.pageOf(files);
+    }
+    long size = reply.totalSize();
+    return new Page(
+        files, reply.totalFiles(), size < 0 ? OptionalLong.empty() : OptionalLong.of(size));
+  }
+
+  /**
+   * The order of a listing is not promised, so a file can slip from a page not yet read to one
+   * already read. Listings with the same totals are pooled until they hold every file.
+   */
+  @Override
+  public List<SourceFile> list(Selection selection, Listener listener) {
+    var listing = new Listing(selection, listener);
+    Reply first = startListing(neededBounds(selection));
+    for (int round = 1, fruitless = 0; ; round++) {
+      int before = listing.pool.size();
+      if (listing.readAllPages(first)) {
+        return selected(List.copyOf(listing.pool.values()), selection);
+      }
+      fruitless = listing.pool.size() > before ? 0 : fruitless + 1;
+      if (fruitless == MAX_FRUITLESS_LISTINGS || round == MAX_LISTINGS) {
+        throw Failures.incomplete(
+            "the listing never added up to its total of %s, so the dataset is probably being"
+                    .formatted(Words.count(first.totalFiles(), "file"))
+                + " updated. Nothing was removed: run the same command again later.");
+      }
+      messages.detail("the listing shifted between pages; listing again");
+      first = api.files(first.bounds(), 1);
+    }
+  }
+
+  private final class Listing {
+    final Map<FileId, SourceFile> pool = new LinkedHashMap<>();
+    private final Set<FileId> announced = new HashSet<>();
+    private final Selection selection;
+    private final Listener listener;
+    private @Nullable Reply totals;
+    private boolean hasBothEnds;
+    private boolean steady;
+    private long repeats;
+
+    Listing(Selection selection, Listener listener) {
+      this.selection = selection;
+      this.listener = listener;
+    }
+
+    /** Returns whether the pool now holds exactly the files of the listing. */
+    boolean readAllPages(Reply first) {
+      if (totals == null || !totals.hasSameTotalsAs(first)) {
+        pool.clear();
+      }
+      totals = first;
+      steady = true;
+      repeats = 0;
+      // The last page comes second, since the columns' types are sampled from both ends.
+      List<Integer> pages =
+          new ArrayList<>(IntStream.range(2, first.totalPages()).boxed().toList());
+      if (first.totalPages() > 1) {
+        pages.add(0, first.totalPages());
+      }
+      Future<?> others;
+      synchronized (this) {
+        others =
+            tasks.run(
+                () ->
+                    tasks.forEach(
+                        pages,
+                        PAGES_AT_ONCE,
+                        page -> take(api.files(first.bounds(), page), first)));
+        take(first, first);
+      }
+      Tasks.await(others);
+      if (!steady || pool.size() + repeats > first.totalFiles()) {
+        pool.clear();
+        return false;
+      }
+      return pool.size() + repeats == first.totalFiles();
+    }
+
+    private synchronized void take(Reply reply, Reply first) {
+      steady &= reply.hasSameTotalsAs(first);
+      hasBothEnds |= reply.page() >= first.totalPages();
+      List<SourceFile> files = links.accept(reply);
+      // Within one page a repeat cannot come from a shift: the service counts that file twice.
+      repeats += files.size() - files.stream().map(SourceFile::id).distinct().count();
+      files.forEach(file -> pool.put(file.id(), file));
+      List<SourceFile> fresh = new ArrayList<>(selected(files, selection));
+      fresh.removeIf(file -> !announced.add(file.id()));
+      listener.listed(fresh, hasBothEnds);
+    }
+  }
+
+  private Reply startListing(Bounds needed) {
+    Guess early = guess.getAndSet(null);
+    boolean wideEnough =
+        early != null
+            && (early.bounds().equals(needed)
+                || (partitioning().isByDate() && covers(early.bounds(), needed)));
+    return early != null && wideEnough ? Tasks.await(early.firstPage()) : api.files(needed, 1);
+  }
+
+  private static boolean covers(Bounds wide, Bounds narrow) {
+    return (wide.after() == null
+            || (narrow.after() != null && wide.after().compareTo(narrow.after()) <= 0))
+        && (wide.before() == null
+            || (narrow.before() != null && wide.before().compareTo(narrow.before()) >= 0));
+  }
+
+  /** Bounds may compare as text, where 2024-01 sorts before 2024-01-01: hence the margin. */
+  private Bounds neededBounds(Selection selection) {
+    Partitioning split = partitioning();
+    Dates dates = split.isByDate() ? selection.dates() : Dates.ALL;
+    if (dates.isAll() || split.hasPlainDayKeys()) {
+      return boundsOf(selection, dates);
+    }
+    Dates periods = dates.union(split.periodOf(dates.first())).union(split.periodOf(dates.last()));
+    return boundsOf(selection, periods.widenedByADay());
+  }
+
+  private static Bounds boundsOf(Selection selection, Dates dates) {
+    return selection.hasKeyBounds()
+        ? new Bounds(selection.firstKey(), selection.lastKey())
+        : new Bounds(bound(dates.first(), Dates.FIRST), bound(dates.last(), Dates.LAST));
+  }
+
+  private static @Nullable String bound(LocalDate day, LocalDate open) {
+    return day.equals(open) ? null : day.toString();
+  }
+
+  private List<SourceFile> selected(List<SourceFile> files, Selection selection) {
+    Partitioning split = partitioning();
+    return files.stream().filter(file -> split.selects(selection, file.id().key())).toList();
+  }
+}

@@ -1,0 +1,89 @@
+package dev.winnow.source.local;
+
+import dev.winnow.model.ByteSource;
+import dev.winnow.model.FileId;
+import dev.winnow.model.Span;
+import dev.winnow.model.Spans;
+import dev.winnow.source.FixedCatalog;
+import dev.winnow.source.SourceFile;
+import dev.winnow.support.Disk;
+import dev.winnow.support.FileFailure;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Supplier;
+
+/** Files on a local disk, read through the same seam as remote ones. */
+public final class LocalCatalog extends FixedCatalog {
+  private final String glob;
+  private final Supplier<List<Path>> matches;
+
+  public LocalCatalog(String glob, Supplier<List<Path>> matches) {
+    this.glob = glob;
+    this.matches = matches;
+  }
+
+  @Override
+  public String identity() {
+    return "the files " + glob;
+  }
+
+  @Override
+  protected List<SourceFile> files() {
+    return matches.get().stream().map(this::describe).toList();
+  }
+
+  private SourceFile describe(Path file) {
+    String name = file.toString();
+    var id = new FileId(null, name, Disk.size(file), Disk.get(() -> versionOf(file)));
+    return new SourceFile(id, SourceFile.extensionOf(name), () -> new LocalFile(file, id));
+  }
+
+  private static String versionOf(Path file) throws IOException {
+    return Files.getLastModifiedTime(file).toString();
+  }
+
+  private record LocalFile(Path file, FileId id) implements ByteSource {
+    @Override
+    public Spans read(List<Span> spans, long rank, Sink sink) {
+      Disk.run(
+          () -> {
+            try (FileChannel channel = FileChannel.open(file)) {
+              for (Span span : spans) {
+                copy(channel, span, sink);
+              }
+              if (channel.size() != id.size() || !versionOf(file).equals(id.version())) {
+                throw changed();
+              }
+            } catch (NoSuchFileException gone) {
+              throw changed();
+            }
+          });
+      return Spans.of(spans);
+    }
+
+    private static void copy(FileChannel channel, Span span, Sink sink) throws IOException {
+      ByteBuffer buffer = ByteBuffer.allocate((int) Math.min(span.length(), 1 << 18));
+      for (long at = span.start(); at < span.end(); at += buffer.limit()) {
+        buffer.clear().limit((int) Math.min(buffer.capacity(), span.end() - at));
+        if (channel.read(buffer, at) < 0) {
+          throw changed();
+        }
+        sink.write(at, buffer.flip());
+      }
+    }
+
+    private static FileFailure changed() {
+      return new FileFailure(FileFailure.Kind.CHANGED, "it changed while it was read");
+    }
+
+    @Override
+    public String location() {
+      return file.toString();
+    }
+  }
+}

@@ -1,0 +1,72 @@
+package dev.winnow.store.journal;
+
+import com.fasterxml.jackson.annotation.JsonCreator;
+import com.fasterxml.jackson.annotation.JsonValue;
+import dev.winnow.model.Span;
+import dev.winnow.model.Spans;
+import dev.winnow.store.publish.Wave.Run;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Which source each row of an output file came from. A pull can have millions of runs, so they stay
+ * in the journal's short form: {@code 7:120,1:80} is 120 rows of source 7, then 80 of source 8.
+ */
+public final class RowRuns {
+  private final String text;
+
+  @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
+  RowRuns(String text) {
+    this.text = text;
+  }
+
+  public static RowRuns of(List<Run> runs) {
+    var text = new StringBuilder();
+    int previous = 0;
+    for (Run run : runs) {
+      text.append(text.isEmpty() ? "" : ",")
+          .append(run.source() - previous)
+          .append(':')
+          .append(run.rows());
+      previous = run.source();
+    }
+    return new RowRuns(text.toString());
+  }
+
+  public List<Run> list() {
+    List<Run> runs = new ArrayList<>();
+    int source = 0;
+    for (int start = 0; start < text.length(); ) {
+      int colon = text.indexOf(':', start);
+      int comma = text.indexOf(',', colon);
+      int end = comma < 0 ? text.length() : comma;
+      source += Integer.parseInt(text, start, colon, 10);
+      runs.add(new Run(source, Long.parseLong(text, colon + 1, end, 10)));
+      start = end + 1;
+    }
+    return runs;
+  }
+
+  public List<Run> without(Spans sources) {
+    return list().stream().filter(run -> !sources.contains(run.source())).toList();
+  }
+
+  /** The row numbers of all other sources than these. */
+  public Spans rowsWithout(Spans sources) {
+    List<Span> kept = new ArrayList<>();
+    long row = 0;
+    for (Run run : list()) {
+      if (!sources.contains(run.source())) {
+        kept.add(Span.sized(row, run.rows()));
+      }
+      row += run.rows();
+    }
+    return Spans.of(kept);
+  }
+
+  @JsonValue
+  @Override
+  public String toString() {
+    return text;
+  }
+}

@@ -1,0 +1,76 @@
+package dev.winnow.table;
+
+import dev.winnow.duckdb.Engine;
+import dev.winnow.duckdb.Sql;
+import dev.winnow.model.Column;
+import dev.winnow.model.Dates;
+import dev.winnow.query.BoundQuery;
+import dev.winnow.query.SqlParser;
+import dev.winnow.relation.Relation;
+import dev.winnow.types.Types;
+import java.nio.file.Path;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Runs the user's own queries, and spells their rows as text. */
+public final class Results {
+  private Results() {}
+
+  /** One query, not yet run. */
+  public static Relation of(Engine engine, String sql) {
+    String query = SqlParser.oneQuery(engine, sql);
+    String rows = "SELECT * FROM (" + Sql.own(query) + ")";
+    return new Relation(rows, engine.describe(rows), true);
+  }
+
+  /** A plan's columns and rows of a local relation. */
+  public static Relation select(BoundQuery plan, Relation data, Dates dates) {
+    Engine engine = plan.query.engine;
+    data.nameAs(engine, "data");
+    return new Relation(plan.sql(dates), engine.describe(plan.sql(dates)), data.isTyped());
+  }
+
+  public static Relation first(Relation rows, long count) {
+    return new Relation(
+        "SELECT * FROM " + rows.sql() + " LIMIT " + count, rows.schema(), rows.isTyped());
+  }
+
+  public static boolean isNumber(Column column) {
+    return Types.isNumber(column.type());
+  }
+
+  /** A few rows, as DuckDB prints their values. */
+  public static List<List<@Nullable String>> cellsOf(Engine engine, Relation rows) {
+    return engine.rows(
+        "SELECT " + Sql.join(rows.schema().columns(), Results::text) + " FROM " + rows.sql());
+  }
+
+  /** Writes each row as a JSON object on a line of its own. Numbers keep all their digits. */
+  public static void writeJsonLines(Engine engine, Relation rows, Path file) {
+    String members =
+        Sql.join(
+            rows.schema().columns(),
+            c -> "concat(to_json(" + Sql.text(c.name()) + "), ':', " + json(c) + ")");
+    engine.run(
+        "COPY (SELECT '{' || concat_ws(',', %s) || '}' FROM %s) TO %s (FORMAT csv, HEADER false, QUOTE '', ESCAPE '', USE_TMP_FILE false)"
+            .formatted(members, rows.sql(), Sql.text(file)));
+  }
+
+  private static String text(Column column) {
+    return Sql.cast(Sql.name(column.name()), Types.TEXT);
+  }
+
+  /** DuckDB's own JSON rounds a decimal to a double, and writes NaN, which JSON does not have. */
+  private static String json(Column column) {
+    String name = Sql.name(column.name());
+    String json = Sql.cast("to_json(" + name + ")", Types.TEXT);
+    if (Types.isFloating(column.type())) {
+      json =
+          "CASE WHEN isfinite(%s) THEN %s ELSE '\"' || %2$s || '\"' END"
+              .formatted(name, text(column));
+    } else if (Types.isExact(column.type())) {
+      json = "regexp_replace(" + text(column) + ", '^(-?)\\.', '\\10.')";
+    }
+    return "coalesce(" + json + ", 'null')";
+  }
+}
