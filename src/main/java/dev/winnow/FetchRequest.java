@@ -467,11 +467,11 @@ public final class FetchRequest {
     /**
      * Sets how long an outage is waited out; an hour by default.
      *
-     * @param patience the time
+     * @param timeout the time
      * @return this builder
      */
-    public Builder retryFor(Duration patience) {
-      retryFor = patience;
+    public Builder retryFor(Duration timeout) {
+      retryFor = timeout;
       return this;
     }
 
@@ -539,10 +539,10 @@ public final class FetchRequest {
                   rowGroupSize,
                   sample,
                   shard),
-              new Settings.Effort(
+              new Settings.Resources(
                   new HttpPolicy(maxConnections, retries, retryFor, maxBytes, environment),
                   reader,
-                  new Httpfs.Supply(httpfsExtension, httpfsRepository, environment.get("HOME")),
+                  new Httpfs.Location(httpfsExtension, httpfsRepository, environment.get("HOME")),
                   scratch,
                   threads,
                   memory)));

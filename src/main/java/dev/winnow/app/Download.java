@@ -49,11 +49,11 @@ public final class Download {
       long requests,
       double seconds) {}
 
-  private record Placed(SourceFile file, String place, int rank) {}
+  private record Placed(SourceFile file, String place, int priority) {}
 
   private final Session session;
   private final DownloadFolder folder;
-  private final ProgressTracker tally;
+  private final ProgressTracker tracker;
   private final ScratchBudget budget;
 
   private Download(Session session) {
@@ -62,10 +62,10 @@ public final class Download {
     session.claimOutput();
     this.folder = new DownloadFolder(OutputFolder.at(session.settings().output().folder()));
     session.atClose(folder::close);
-    this.tally = new ProgressTracker(session).reporting();
+    this.tracker = new ProgressTracker(session).reporting();
     this.budget =
         new ScratchBudget(
-            Math.min(BYTES_IN_FLIGHT, session.settings().effort().http().maxBytes() / 4));
+            Math.min(BYTES_IN_FLIGHT, session.settings().resources().http().maxBytes() / 4));
     budget.enforce();
   }
 
@@ -76,19 +76,19 @@ public final class Download {
   private Result run() {
     for (int listings = 1; ; listings++) {
       List<SourceFile> listing = new Inspect(session).files();
-      int connections = session.settings().effort().http().maxConnections();
+      int connections = session.settings().resources().http().maxConnections();
       List<FileFailure> failures =
           session.tasks().map(dueOf(listing), connections + connections / 2, this::save).stream()
               .flatMap(Optional::stream)
               .toList();
       if (failures.isEmpty()) {
-        tally.report();
+        tracker.report();
         return new Result(
             session.settings().output().folder(),
             listing.size(),
-            tally.progress().filesRead(),
+            tracker.progress().filesRead(),
             SourceFile.sizeOf(listing),
-            tally.progress().bytesTransferred(),
+            tracker.progress().bytesTransferred(),
             session.http().traffic().requests(),
             session.seconds());
       } else if (listings == MAX_LISTINGS || failures.stream().noneMatch(FileFailure::isChange)) {
@@ -98,7 +98,7 @@ public final class Download {
   }
 
   private List<Placed> dueOf(List<SourceFile> listing) {
-    tally.startPass();
+    tracker.startPass();
     Set<String> taken = new HashSet<>();
     List<Placed> due = new ArrayList<>();
     int found = 0;
@@ -108,7 +108,7 @@ public final class Download {
       found += presence == Presence.FOUND ? 1 : 0;
       if (presence == Presence.DUE) {
         due.add(new Placed(file, place, due.size()));
-        tally.due(file);
+        tracker.due(file);
       }
     }
     if (found > 0) {
@@ -138,7 +138,7 @@ public final class Download {
       share.growTo(Math.min(ROUND_BYTES / 2, placed.file().size()));
       Disk.run(() -> transfer(placed));
       folder.publish(id, placed.place());
-      tally.read(List.of(placed.file()), 0);
+      tracker.read(List.of(placed.file()), 0);
       return Optional.empty();
     } catch (FileFailure failure) {
       if (failure.isChange()) {
@@ -163,7 +163,7 @@ public final class Download {
         Spans written =
             source.read(
                 requests,
-                placed.rank(),
+                placed.priority(),
                 (offset, bytes) -> Disk.writeFully(partial, bytes, offset));
         partial.force(false);
         done = id.size() == FileId.UNKNOWN_SIZE ? size : written.reachFrom(done);

@@ -13,7 +13,7 @@ import dev.winnow.source.FileSamples;
 import dev.winnow.source.SourceFile;
 import dev.winnow.store.OutputFolder;
 import dev.winnow.store.PulledFolder;
-import dev.winnow.store.journal.IngestedFile.Held;
+import dev.winnow.store.journal.IngestedFile.Holding;
 import dev.winnow.support.Disk;
 import dev.winnow.sync.Currency;
 import dev.winnow.sync.Scope;
@@ -35,7 +35,7 @@ public final class DryRun {
 
   public static FetchEstimate estimate(Session session) {
     Settings settings = session.settings();
-    session.catalog().anticipate(Scope.likelySelection(settings.range()));
+    session.catalog().prefetch(Scope.likelySelection(settings.range()));
     var preview = new Preview(session, settings.rows(), null, ScanPipeline.Extent.ALL);
     session.loadHttpfsIfAsked();
     List<SourceFile> listing =
@@ -96,13 +96,13 @@ public final class DryRun {
     if (traffic.bytes() == 0) {
       return scale * sampleSeconds;
     }
-    double waiting = traffic.waitSeconds() / settings.effort().http().maxConnections();
+    double waiting = traffic.waitSeconds() / settings.resources().http().maxConnections();
     return scale == 0 ? 0 : sampleSeconds + scale * Math.max(waiting, traffic.busySeconds());
   }
 
   private static List<SourceFile> dueOf(
       List<SourceFile> listing, Preview preview, OutputFolder folder, Settings.Output output) {
-    List<Held> held =
+    List<Holding> held =
         folder.holdsPull() && !output.overwrite()
             ? new PulledFolder(folder).holdingsFor(preview.queries().identity())
             : List.of();

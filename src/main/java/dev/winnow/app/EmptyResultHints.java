@@ -53,7 +53,7 @@ public final class EmptyResultHints {
     Spans withRows = store.sourcesWithRows();
     boolean gaveRows =
         store.holdings().stream()
-            .map(IngestedFile.Held::source)
+            .map(IngestedFile.Holding::source)
             .anyMatch(source -> key.equals(source.file().key()) && withRows.contains(source.id()));
     if (!gaveRows) {
       var split = session.catalog().partitioning();

@@ -123,11 +123,11 @@ public final class Export {
       }
     }
     OutputFolder folder = OutputFolder.at(path);
-    var tenancy = new OutputLease(folder, Optional.empty(), session);
-    session.atClose(tenancy::close);
+    var lease = new OutputLease(folder, Optional.empty(), session);
+    session.atClose(lease::close);
     requireFree(path, folder.holdsPull() || !Disk.children(folder.data()).isEmpty());
     Store store =
-        tenancy.overwrite(
+        lease.overwrite(
             new RequestIdentity(
                 Map.of("source", "the result of a query, " + Disk.uniqueName()), String::equals),
             "");
@@ -143,7 +143,7 @@ public final class Export {
     new Publisher(store, engine, session.tasks(), target, session)
         .publish(new Publisher.Change(Spans.of(new Span(0, 1)), Spans.NONE));
     Store.Totals totals = store.totals();
-    tenancy.replace();
+    lease.replace();
     return new Written(totals.rows(), totals.bytes());
   }
 

@@ -38,7 +38,7 @@ public final class Inspect {
   /** Every file in the range, in order. */
   public List<SourceFile> files() {
     Settings.Range range = session.settings().range();
-    session.catalog().anticipate(Scope.likelySelection(range));
+    session.catalog().prefetch(Scope.likelySelection(range));
     Selection selection = new Scope(session.catalog().partitioning(), range).selection();
     return FileSamples.spread(
         session.catalog().list(selection, (files, hasBothEnds) -> {}), Integer.MAX_VALUE);

@@ -16,15 +16,15 @@ final class JobLimits {
 
   private JobLimits() {}
 
-  static Engine.Limits of(Settings.Effort effort) {
-    Map<String, String> environment = effort.http().environment();
+  static Engine.Limits of(Settings.Resources resources) {
+    Map<String, String> environment = resources.http().environment();
     long cores = Math.min(Runtime.getRuntime().availableProcessors(), slurmCores(environment));
-    long granted = effort.memory() > 0 ? effort.memory() : slurmMemory(environment);
+    long granted = resources.memory() > 0 ? resources.memory() : slurmMemory(environment);
     return new Engine.Limits(
-        effort.threads() > 0 ? effort.threads() : (int) cores,
+        resources.threads() > 0 ? resources.threads() : (int) cores,
         (long) ((double) granted * ENGINE_SHARE),
         () ->
-            effort.memory() > 0
+            resources.memory() > 0
                 ? Long.MAX_VALUE
                 : (long) ((double) machineMemory() * ENGINE_SHARE));
   }

@@ -34,13 +34,13 @@ import org.jspecify.annotations.Nullable;
 final class Preview implements Stager.Sink {
   private final Session session;
   private final QueryLoader queries;
-  private final SchemaSampler planner;
+  private final SchemaSampler sampler;
   private final Scope scope;
   private final ScanPipeline.Extent extent;
   private final List<SourceFile> readSoFar = new ArrayList<>();
   private final List<BatchExecutor.Staged> staged = new ArrayList<>();
   private ScanPipeline pipeline;
-  private TypeOrigin typing = TypeOrigin.STORED;
+  private TypeOrigin typeOrigin = TypeOrigin.STORED;
   private @Nullable BoundQuery plan;
 
   /** {@code partitionBy} null takes the request's. */
@@ -52,7 +52,7 @@ final class Preview implements Stager.Sink {
     this.extent = extent;
     this.session = session;
     this.queries = new QueryLoader(session, rows);
-    this.planner =
+    this.sampler =
         new SchemaSampler(
             session,
             queries.query(),
@@ -86,7 +86,7 @@ final class Preview implements Stager.Sink {
 
   /** The columns with the types that {@code --types} gives them. */
   Schema declaredOver(Schema columns) {
-    return planner.planFor(columns).output();
+    return sampler.planFor(columns).output();
   }
 
   /** Known once some files have been read. */
@@ -102,7 +102,7 @@ final class Preview implements Stager.Sink {
         read(due);
         return relation();
       } catch (Widening widening) {
-        plan = planner.planFor(widening.columns);
+        plan = sampler.planFor(widening.columns);
         staged.clear();
       } finally {
         pipeline = new ScanPipeline(session, extent, this, new ProgressTracker(session));
@@ -118,7 +118,7 @@ final class Preview implements Stager.Sink {
 
     if (plan == null) {
       plan =
-          planner.planFor(planner.sample(FileSamples.orAny(session, files), pipeline::transferOf));
+          sampler.planFor(sampler.sample(FileSamples.orAny(session, files), pipeline::transferOf));
     }
     pipeline.start(plan);
     files.forEach(file -> pipeline.add(new Split(file, scope.wantedOf(file.id().key()))));
@@ -135,8 +135,8 @@ final class Preview implements Stager.Sink {
             : staged.stream().map(BatchExecutor.Staged::schema).toList();
     Schema schema =
         new Types(session.engine())
-            .merge(schemas, plan()::declaredOutput, typing)
-            .map(Types::settled);
+            .merge(schemas, plan()::declaredOutput, typeOrigin)
+            .map(Types::orText);
     var parts =
         staged.stream()
             .map(rows -> Relation.Part.parquet(List.of(rows.file()), rows.stored()))
@@ -154,7 +154,7 @@ final class Preview implements Stager.Sink {
       Store.Reading reading, Schema schema, BatchExecutor.@Nullable Staged rows) {
     if (rows != null) {
       staged.add(rows);
-      typing = reading.typing() == TypeOrigin.INFERRED ? TypeOrigin.INFERRED : typing;
+      typeOrigin = reading.typeOrigin() == TypeOrigin.INFERRED ? TypeOrigin.INFERRED : typeOrigin;
     }
   }
 }

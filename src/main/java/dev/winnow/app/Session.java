@@ -35,7 +35,7 @@ public final class Session implements Messages {
   private final Settings settings;
   private final FetchListener listener;
   private final long startNanos = System.nanoTime();
-  private final ReadHints habits = new ReadHints();
+  private final ReadHints hints = new ReadHints();
   private final Tasks tasks = new Tasks();
   private final Set<String> noticed = ConcurrentHashMap.newKeySet();
   private final Deque<Runnable> cleanUps = new ArrayDeque<>();
@@ -106,8 +106,8 @@ public final class Session implements Messages {
     return tasks;
   }
 
-  public ReadHints habits() {
-    return habits;
+  public ReadHints hints() {
+    return hints;
   }
 
   public FetchListener listener() {
@@ -120,30 +120,33 @@ public final class Session implements Messages {
 
   public synchronized Engine engine() {
     if (engine == null) {
-      Settings.Effort effort = settings.effort();
-      boolean usesHttpfs = effort.reader() == FetchRequest.Reader.HTTPFS;
+      Settings.Resources resources = settings.resources();
+      boolean usesHttpfs = resources.reader() == FetchRequest.Reader.HTTPFS;
       engine =
           new Engine(
               tasks,
-              JobLimits.of(effort),
-              usesHttpfs ? effort.httpfs().engineSettings() : Map.of());
+              JobLimits.of(resources),
+              usesHttpfs ? resources.httpfs().engineSettings() : Map.of());
     }
     return engine;
   }
 
   public void loadHttpfsIfAsked() {
-    Settings.Effort effort = settings.effort();
-    if (effort.reader() == FetchRequest.Reader.HTTPFS) {
+    Settings.Resources resources = settings.resources();
+    if (resources.reader() == FetchRequest.Reader.HTTPFS) {
       String repository =
-          Objects.requireNonNullElse(effort.httpfs().repository(), Httpfs.REPOSITORY);
+          Objects.requireNonNullElse(resources.httpfs().repository(), Httpfs.REPOSITORY);
       Httpfs.load(
-          engine(), effort.httpfs(), effort.http().maxConnections(), http().proxyFor(repository));
+          engine(),
+          resources.httpfs(),
+          resources.http().maxConnections(),
+          http().proxyFor(repository));
     }
   }
 
   public synchronized Http http() {
     if (http == null) {
-      http = new Http(settings.effort().http(), this);
+      http = new Http(settings.resources().http(), this);
     }
     return http;
   }
@@ -186,7 +189,7 @@ public final class Session implements Messages {
 
   /** Makes this the scratch folder, unless the user has named one. Its owner deletes it. */
   public void offerScratch(Path folder) {
-    if (settings.effort().scratch() == null) {
+    if (settings.resources().scratch() == null) {
       useScratch(Disk.folder(folder));
     }
   }
@@ -196,7 +199,7 @@ public final class Session implements Messages {
     if (scratch != null) {
       return scratch;
     }
-    Path parent = settings.effort().scratch();
+    Path parent = settings.resources().scratch();
     Path made =
         Disk.get(
             () ->

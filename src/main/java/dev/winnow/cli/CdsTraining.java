@@ -13,7 +13,7 @@ import java.util.Map;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLEngine;
 
-/** Runs the commands on the demo, so that the start script can archive the classes they load. */
+/** The training run for class data sharing: the start script archives the classes that it loads. */
 public final class CdsTraining {
   private CdsTraining() {}
 
@@ -71,7 +71,7 @@ public final class CdsTraining {
     }
   }
 
-  /** The demo speaks plain HTTP, and Dewey does not. This greets nobody: it only fills a buffer. */
+  /** The demo speaks plain HTTP, and Dewey does not. Loads the TLS classes without a connection. */
   private static void startHandshake() throws GeneralSecurityException, IOException {
     SSLEngine client = SSLContext.getDefault().createSSLEngine();
     client.setUseClientMode(true);

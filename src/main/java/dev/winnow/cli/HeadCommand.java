@@ -36,11 +36,11 @@ final class HeadCommand extends InspectCommand {
     inSession(
         request,
         session -> {
-          var look = new Inspect(session);
+          var inspect = new Inspect(session);
           Relation first =
               localTable(session)
-                  .map(table -> Results.first(look.select(table.rows()), count))
-                  .orElseGet(() -> look.head(count));
+                  .map(table -> Results.first(inspect.select(table.rows()), count))
+                  .orElseGet(() -> inspect.head(count));
           rowPrinter(format).print(session, first);
           return first;
         });

@@ -39,17 +39,17 @@ final class InfoCommand extends Subcommand {
   private static Info infoOf(Session session) {
     Catalog catalog = session.catalog();
     Catalog.Page page = catalog.firstPage(Selection.ALL);
-    Partitioning split = catalog.partitioning();
+    Partitioning partitioning = catalog.partitioning();
     Description dataset = catalog.description();
     return new Info(
         dataset.name() == null ? catalog.identity() : dataset.name(),
         dataset.partner(),
         page.totalFiles(),
         page.totalBytes().isPresent() ? page.totalBytes().getAsLong() : null,
-        split.kind().toString(),
-        split.column(),
-        split.firstKey(),
-        split.lastKey(),
+        partitioning.kind().toString(),
+        partitioning.column(),
+        partitioning.firstKey(),
+        partitioning.lastKey(),
         dataset.version(),
         dataset.doi(),
         dataset.citation());

@@ -25,7 +25,7 @@ import picocli.CommandLine.ParseResult;
 final class Presets {
   private static final List<String> SOURCES = List.of("dataset", "urls", "files");
 
-  /** The others describe a pull, and would be a surprise in a command on local data. */
+  /** The settings that also apply to commands on local data; the others describe a pull. */
   private static final Set<String> FOR_LOCAL_DATA =
       Set.of("json", "quiet", "verbose", "threads", "memory", "scratch");
 

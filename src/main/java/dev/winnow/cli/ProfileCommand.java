@@ -32,11 +32,11 @@ final class ProfileCommand extends InspectCommand {
         inSession(
             request,
             session -> {
-              var look = new Inspect(session);
+              var inspect = new Inspect(session);
               Relation data =
                   localTable(session)
-                      .map(table -> look.select(table.rows()))
-                      .orElseGet(look::sample);
+                      .map(table -> inspect.select(table.rows()))
+                      .orElseGet(inspect::sample);
               session.engine().allowAllMemory();
               return Profile.of(session.engine(), data);
             });

@@ -12,7 +12,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** Where the files are, and how hard to press their server. */
+/** Where the files are, and the limits on requests for them. */
 final class SourceOptions implements Subcommand.Options {
   @Option(
       names = "--dataset",

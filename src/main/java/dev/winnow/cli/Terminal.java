@@ -13,7 +13,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 
-/** A command's surroundings: its streams, its environment and Ctrl-C. */
+/** A command's process context: its streams, its environment and Ctrl-C. */
 public final class Terminal {
   final InputStream in;
   final PrintStream err;

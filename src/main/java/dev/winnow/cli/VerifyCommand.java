@@ -4,7 +4,7 @@ import dev.winnow.FetchRequest;
 import dev.winnow.model.Description;
 import dev.winnow.store.OutputFolder;
 import dev.winnow.store.PulledFolder;
-import dev.winnow.store.PulledFolder.Verdict;
+import dev.winnow.store.PulledFolder.Verification;
 import dev.winnow.support.Failures;
 import dev.winnow.support.SafeText;
 import dev.winnow.support.Words;
@@ -42,25 +42,27 @@ final class VerifyCommand extends Subcommand {
 
   @Override
   void run(FetchRequest request) {
-    Verdict verdict =
+    Verification verification =
         inSession(
             request,
             session ->
                 new PulledFolder(OutputFolder.at(dir)).verify(session.tasks(), FILES_AT_ONCE));
-    var totals = verdict.totals();
+    var totals = verification.totals();
     boolean sound =
-        verdict.faults().isEmpty() && verdict.foreign().isEmpty() && verdict.unfinished().isEmpty();
+        verification.faults().isEmpty()
+            && verification.foreign().isEmpty()
+            && verification.unfinished().isEmpty();
     if (sound || json) {
       printSummary(
           new Report(
               dir,
-              verdict.unfinished().isEmpty(),
+              verification.unfinished().isEmpty(),
               totals.files(),
               totals.rows(),
               totals.bytes(),
-              verdict.faults(),
-              verdict.foreign(),
-              verdict.dataset()),
+              verification.faults(),
+              verification.foreign(),
+              verification.dataset()),
           () ->
               SafeText.of(
                   "%s is complete and intact: %s in %s (%s)."
@@ -70,9 +72,9 @@ final class VerifyCommand extends Subcommand {
                           Words.count(totals.files(), "file"),
                           Words.bytes(totals.bytes()))));
     }
-    if (!verdict.faults().isEmpty()) {
+    if (!verification.faults().isEmpty()) {
       List<String> faults =
-          verdict.faults().entrySet().stream()
+          verification.faults().entrySet().stream()
               .map(fault -> fault.getKey() + " " + fault.getValue())
               .toList();
       throw Failures.data(
@@ -80,14 +82,14 @@ final class VerifyCommand extends Subcommand {
               + " is damaged:\n  "
               + Words.some(faults, 20, "\n  ")
               + "\nRun its fetch again to restore these.");
-    } else if (!verdict.foreign().isEmpty()) {
+    } else if (!verification.foreign().isEmpty()) {
       throw Failures.folder(
           dir
               + " holds files that winnow did not write: "
-              + Words.some(verdict.foreign(), 5, ", ")
+              + Words.some(verification.foreign(), 5, ", ")
               + ". Move them away.");
-    } else if (verdict.unfinished().isPresent()) {
-      throw Failures.incomplete(dir + " is incomplete: " + verdict.unfinished().get() + ".");
+    } else if (verification.unfinished().isPresent()) {
+      throw Failures.incomplete(dir + " is incomplete: " + verification.unfinished().get() + ".");
     }
   }
 }

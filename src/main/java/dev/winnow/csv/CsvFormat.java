@@ -47,8 +47,8 @@ public record CsvFormat(String separator, String escape, int skip, Schema column
               + " unicode|Maximum line size");
 
   /**
-   * Asked strictly, the sniffer explains a malformed row away, by skipping all rows above it or by
-   * finding one column. Asked leniently, it takes a title for the header. So it is asked both ways.
+   * In strict mode the sniffer hides a malformed row, by skipping all rows above it or by finding
+   * one column. In lenient mode it takes a title for the header. So both modes are tried.
    */
   public static CsvFormat sniff(Engine engine, Path file) {
     CsvFormat lenient = ask(engine, file, QUOTED + "ignore_errors = true");

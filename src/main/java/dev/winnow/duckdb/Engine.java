@@ -281,7 +281,7 @@ public final class Engine implements AutoCloseable {
 
   @Override
   public void close() {
-    // A statement that starts just as it is cancelled misses that, so keep at it.
+    // A statement that starts during a cancel misses it, so cancel until none runs.
     for (cancel(); !inUse.writeLock().tryLock(); cancel()) {
       Tasks.sleep(10);
     }

@@ -24,7 +24,7 @@ public final class Httpfs {
    * @param repository a mirror of DuckDB's extension host
    * @param home the folder below which DuckDB keeps installed extensions
    */
-  public record Supply(@Nullable Path file, @Nullable String repository, @Nullable String home) {
+  public record Location(@Nullable Path file, @Nullable String repository, @Nullable String home) {
     /** A local build is the user's own choice, and seldom carries DuckDB's signature. */
     public Map<String, String> engineSettings() {
       Map<String, String> settings = new HashMap<>();
@@ -37,12 +37,13 @@ public final class Httpfs {
   private Httpfs() {}
 
   /** DuckDB has one request in flight a thread, so it gets as many threads as connections. */
-  public static void load(Engine engine, Supply supply, int connections, Optional<String> proxy) {
+  public static void load(
+      Engine engine, Location location, int connections, Optional<String> proxy) {
     try {
-      if (supply.file() != null) {
-        engine.run("LOAD " + Sql.text(supply.file().toAbsolutePath()));
+      if (location.file() != null) {
+        engine.run("LOAD " + Sql.text(location.file().toAbsolutePath()));
       } else if (!isInstalled(engine)) {
-        install(supply, proxy);
+        install(location, proxy);
         engine.run("LOAD httpfs");
       }
     } catch (SqlFailure failure) {
@@ -62,18 +63,18 @@ public final class Httpfs {
     }
   }
 
-  /** In a session of its own, since a download cannot be cancelled and must be left behind. */
-  private static void install(Supply supply, Optional<String> proxy) {
+  /** In a session of its own, since a download cannot be cancelled and is abandoned on timeout. */
+  private static void install(Location location, Optional<String> proxy) {
     Runnable download =
         () -> {
           try (var tasks = new Tasks();
-              var engine = new Engine(tasks, Engine.Limits.SMALL, supply.engineSettings())) {
+              var engine = new Engine(tasks, Engine.Limits.SMALL, location.engineSettings())) {
             useProxy(engine, proxy);
             engine.run(
                 "INSTALL httpfs"
-                    + (supply.repository() == null
+                    + (location.repository() == null
                         ? ""
-                        : " FROM " + Sql.text(supply.repository())));
+                        : " FROM " + Sql.text(location.repository())));
           }
         };
     var installed = new FutureTask<>(download, true);

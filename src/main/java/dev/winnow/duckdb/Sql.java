@@ -63,7 +63,7 @@ public final class Sql {
   }
 
   /** The user's own SQL, on lines of its own so that a comment in it ends there. */
-  public static String own(String sql) {
+  public static String userSql(String sql) {
     return "\n" + sql + "\n";
   }
 

@@ -1,34 +1,33 @@
 package dev.winnow.http;
 
 /**
- * Decides how many requests may be in flight, from how the recent ones went.
+ * An adaptive concurrency limit, driven by the outcomes of recent requests.
  *
- * <p>A few scattered errors are noise and change nothing. Many at once mean that the server is
- * crowded, and such a server may refuse everything until the pressure drops. So the limit halves,
- * and from then on rises only in trial steps, which are taken back at once and tried ever more
- * seldom if they fail.
+ * <p>A few scattered errors change nothing. Many at once mean overload, and an overloaded server
+ * may refuse everything until the load drops. So the limit halves, and then rises only in trial
+ * steps. A failed step is undone at once, and lengthens the wait before the next.
  */
 final class AdaptiveLimit {
   private static final int FIRST_LIMIT = 16;
 
-  /** Outcomes in a round. Fewer could not tell noise from crowding. */
+  /** Outcomes in a round. Fewer could not tell noise from overload. */
   private static final int ROUND = 32;
 
   /** With one request in twenty failing by chance, a round has this many once in a thousand. */
-  private static final int CROWDED_REFUSALS = 7;
+  private static final int OVERLOAD_REFUSALS = 7;
 
   private static final int FAILED_TRIAL_REFUSALS = 4;
-  private static final int FIRST_CALM_ROUNDS = 2;
-  private static final int MAX_CALM_ROUNDS = 64;
+  private static final int FIRST_STABLE_ROUNDS = 2;
+  private static final int MAX_STABLE_ROUNDS = 64;
 
   private final int max;
   private int limit;
-  private boolean wasCrowded;
+  private boolean wasOverloaded;
   private int served;
   private int refused;
   private int staleOutcomes;
-  private int calmRounds;
-  private int calmRoundsNeeded = FIRST_CALM_ROUNDS;
+  private int stableRounds;
+  private int stableRoundsNeeded = FIRST_STABLE_ROUNDS;
   private int step = 1;
 
   /** Zero unless a step is on trial. */
@@ -54,7 +53,7 @@ final class AdaptiveLimit {
       return;
     }
     roundBytes += bytes;
-    if (!wasCrowded && waitSeconds * 2 > bodySeconds && refused * 8 <= served) {
+    if (!wasOverloaded && waitSeconds * 2 > bodySeconds && refused * 8 <= served) {
       setLimit(limit + 3);
     }
     if (++served + refused >= ROUND) {
@@ -65,13 +64,13 @@ final class AdaptiveLimit {
 
   void refused(long nowNanos) {
     if (!isStale()
-        && ++refused >= (limitBeforeTrial > 0 ? FAILED_TRIAL_REFUSALS : CROWDED_REFUSALS)) {
+        && ++refused >= (limitBeforeTrial > 0 ? FAILED_TRIAL_REFUSALS : OVERLOAD_REFUSALS)) {
       backOff();
       startRound(nowNanos);
     }
   }
 
-  /** Requests that were sent under a higher limit say nothing of the present one. */
+  /** Ignores the outcomes of requests that were sent under the previous, higher limit. */
   private boolean isStale() {
     boolean stale = staleOutcomes > 0;
     staleOutcomes -= stale ? 1 : 0;
@@ -79,10 +78,10 @@ final class AdaptiveLimit {
   }
 
   private void grow(double bytesPerNano) {
-    if (!wasCrowded && bytesPerNano > bestBytesPerNano * 1.1) {
+    if (!wasOverloaded && bytesPerNano > bestBytesPerNano * 1.1) {
       bestBytesPerNano = bytesPerNano;
       setLimit(limit + (limit + 1) / 2);
-    } else if (wasCrowded && (limitBeforeTrial > 0 || ++calmRounds >= calmRoundsNeeded)) {
+    } else if (wasOverloaded && (limitBeforeTrial > 0 || ++stableRounds >= stableRoundsNeeded)) {
       limitBeforeTrial = limit < max ? limit : 0;
       setLimit(limit + step);
       step = Math.min(max, step * 2);
@@ -92,14 +91,16 @@ final class AdaptiveLimit {
   private void backOff() {
     // Refusing even one request at a time is an outage, which says nothing of what the server
     // takes.
-    wasCrowded = limit > 1;
+    wasOverloaded = limit > 1;
     bestBytesPerNano = 0;
     staleOutcomes = limit - 1;
-    calmRoundsNeeded =
-        limitBeforeTrial > 0 ? Math.min(MAX_CALM_ROUNDS, calmRoundsNeeded * 3) : FIRST_CALM_ROUNDS;
+    stableRoundsNeeded =
+        limitBeforeTrial > 0
+            ? Math.min(MAX_STABLE_ROUNDS, stableRoundsNeeded * 3)
+            : FIRST_STABLE_ROUNDS;
     setLimit(limitBeforeTrial > 0 ? limitBeforeTrial : limit / 2);
     limitBeforeTrial = 0;
-    calmRounds = 0;
+    stableRounds = 0;
     step = 1;
   }
 

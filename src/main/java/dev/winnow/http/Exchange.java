@@ -24,23 +24,23 @@ import okhttp3.Protocol;
 import okhttp3.Request;
 import okhttp3.Response;
 
-/** One try at one GET: follows redirects, sends a key to its origin alone, and gives up a stall. */
+/** One try at one GET: follows redirects, sends a key to its origin alone, and times out. */
 final class Exchange implements AutoCloseable {
   private static final int MAX_REDIRECTS = 10;
 
   /** A body that brings no byte for this long has stalled; one that moves never times out. */
-  private static final Duration SILENCE = Duration.ofSeconds(15);
+  private static final Duration READ_TIMEOUT = Duration.ofSeconds(15);
 
   interface ReplyReader<T> {
     T read(Response reply) throws IOException;
   }
 
   /** A reply did not start in time. */
-  static final class Stall extends IOException {
+  static final class ReplyTimeout extends IOException {
     private static final long serialVersionUID = 1L;
 
-    Stall(Duration patience) {
-      super("no reply within " + patience.toMillis() + " ms");
+    ReplyTimeout(Duration timeout) {
+      super("no reply within " + timeout.toMillis() + " ms");
     }
   }
 
@@ -77,14 +77,14 @@ final class Exchange implements AutoCloseable {
   /**
    * Hands a successful reply to the reader.
    *
-   * @param patience how long a connected server may take to start its reply
+   * @param timeout how long a connected server may take to start its reply
    * @throws HttpStatusException for any other status
    */
-  <T> T get(HttpUrl first, Headers headers, Duration patience, ReplyReader<T> reader)
+  <T> T get(HttpUrl first, Headers headers, Duration timeout, ReplyReader<T> reader)
       throws IOException {
     HttpUrl url = first;
     for (int hop = 0; hop <= MAX_REDIRECTS; hop++) {
-      Call call = client(url).newCall(request(url, headers, patience));
+      Call call = client(url).newCall(request(url, headers, timeout));
       calls.add(call);
       try (Response reply = execute(call)) {
         answered.add(Origin.of(url));
@@ -119,13 +119,13 @@ final class Exchange implements AutoCloseable {
     }
   }
 
-  private Request request(HttpUrl url, Headers headers, Duration patience) {
+  private Request request(HttpUrl url, Headers headers, Duration timeout) {
     Request.Builder request =
         new Request.Builder()
             .url(url)
             .headers(headers)
             .header("User-Agent", "winnow")
-            .tag(Duration.class, patience);
+            .tag(Duration.class, timeout);
     String key = keys.get(Origin.of(url));
     return (key == null ? request : request.header("X-API-Key", key)).build();
   }
@@ -171,23 +171,23 @@ final class Exchange implements AutoCloseable {
   }
 
   private static Response allowSlowServer(Interceptor.Chain chain) throws IOException {
-    long seconds = Math.max(SILENCE.toSeconds(), patienceOf(chain).toSeconds() + 1);
+    long seconds = Math.max(READ_TIMEOUT.toSeconds(), timeoutOf(chain).toSeconds() + 1);
     return chain.withReadTimeout((int) seconds, TimeUnit.SECONDS).proceed(chain.request());
   }
 
-  private static Duration patienceOf(Interceptor.Chain chain) {
+  private static Duration timeoutOf(Interceptor.Chain chain) {
     return Objects.requireNonNull(chain.request().tag(Duration.class));
   }
 
   /** Runs on an open connection, so a slow handshake is not mistaken for a stall. */
   private Response awaitReply(Interceptor.Chain chain) throws IOException {
     connected.add(Origin.of(chain.request().url()));
-    Duration patience = patienceOf(chain);
-    var alarm = watchdog.schedule(chain.call()::cancel, patience.toMillis(), TimeUnit.MILLISECONDS);
+    Duration timeout = timeoutOf(chain);
+    var alarm = watchdog.schedule(chain.call()::cancel, timeout.toMillis(), TimeUnit.MILLISECONDS);
     try {
       return chain.proceed(chain.request());
     } catch (IOException e) {
-      throw chain.call().isCanceled() ? new Stall(patience) : e;
+      throw chain.call().isCanceled() ? new ReplyTimeout(timeout) : e;
     } finally {
       alarm.cancel(false);
     }

@@ -29,28 +29,28 @@ public final class Http implements AutoCloseable {
   private static final Headers ACCEPT_JSON = Headers.of("Accept", "application/json");
 
   /**
-   * What one small request tells of a file.
+   * A file's metadata, from one small request.
    *
    * @param size its length, if the server gives it
    * @param version its ETag or modification time; empty if there is neither
    */
-  public record Glance(long size, String version) {}
+  public record ObjectStat(long size, String version) {}
 
   private final Traffic traffic;
   private final Proxies proxies;
   private final Exchange exchange;
   private final Retries retries;
-  private final RequestScheduler connections;
-  private final OutageProbe witnesses;
-  private final Set<Origin> worked = ConcurrentHashMap.newKeySet();
+  private final RequestScheduler scheduler;
+  private final OutageProbe outageProbe;
+  private final Set<Origin> workingOrigins = ConcurrentHashMap.newKeySet();
 
   public Http(HttpPolicy policy, Messages messages) {
     traffic = new Traffic(policy.maxBytes());
     proxies = new Proxies(policy.environment());
     exchange = new Exchange(policy, proxies, traffic);
     retries = new Retries(policy, exchange, messages);
-    connections = new RequestScheduler(policy.maxConnections());
-    witnesses = new OutageProbe(exchange);
+    scheduler = new RequestScheduler(policy.maxConnections());
+    outageProbe = new OutageProbe(exchange);
   }
 
   /** Initializes the client's classes, and connects to nothing. */
@@ -75,9 +75,8 @@ public final class Http implements AutoCloseable {
 
     JsonNode json =
         retry(
-            address,
-            () -> exchange.get(address, ACCEPT_JSON, patienceWith(address), Http::readJson));
-    worked.add(Origin.of(address));
+            address, () -> exchange.get(address, ACCEPT_JSON, timeoutFor(address), Http::readJson));
+    workingOrigins.add(Origin.of(address));
     return json;
   }
 
@@ -105,32 +104,30 @@ public final class Http implements AutoCloseable {
   }
 
   /** Asks for a file's first byte, since a link signed for GET refuses HEAD. */
-  public Glance glance(String url) throws IOException {
+  public ObjectStat stat(String url) throws IOException {
     HttpUrl address = HttpUrl.get(url);
     Headers headers = Headers.of("Range", "bytes=0-0", "Accept-Encoding", "identity");
     try {
       RangeReply reply =
-          retry(
-              address,
-              () -> exchange.get(address, headers, patienceWith(address), Http::readGlance));
-      return new Glance(reply.fileSize(), reply.version());
-    } catch (HttpStatusException refusal) {
-      if (refusal.status() == 416) {
-        return new Glance(0, "");
+          retry(address, () -> exchange.get(address, headers, timeoutFor(address), Http::readStat));
+      return new ObjectStat(reply.fileSize(), reply.version());
+    } catch (HttpStatusException status) {
+      if (status.status() == 416) {
+        return new ObjectStat(0, "");
       }
-      throw refusal;
+      throw status;
     }
   }
 
-  private static RangeReply readGlance(Response reply) throws IOException {
+  private static RangeReply readStat(Response reply) throws IOException {
     RangeReply content = RangeReply.of(reply);
     // Reading the one byte leaves the connection fit for the next request.
     reply.body().source().request(content.span() == null ? 0 : 2);
     return content;
   }
 
-  /** A listing may take long to make, but an address that has never answered is not waited for. */
-  private Duration patienceWith(HttpUrl address) {
+  /** A listing may be slow, but a host that has never answered gets a short timeout. */
+  private Duration timeoutFor(HttpUrl address) {
     return exchange.hasAnswered(Origin.of(address))
         ? Duration.ofMinutes(2)
         : Duration.ofSeconds(10);
@@ -155,14 +152,14 @@ public final class Http implements AutoCloseable {
 
           @Override
           public boolean isOutage(IOException failure) {
-            return worked.contains(Origin.of(address));
+            return workingOrigins.contains(Origin.of(address));
           }
         });
   }
 
   /** Each call of the supplier starts afresh, with no memory of an earlier version of the file. */
   public Supplier<ByteSource> file(Link link, long size) {
-    witnesses.consider(link);
+    outageProbe.consider(link);
     return () -> new RemoteFile(this, link, size);
   }
 
@@ -172,8 +169,8 @@ public final class Http implements AutoCloseable {
   }
 
   /** How many unwanted bytes it is worth fetching, right now, to save one request. */
-  public long requestBytes() {
-    return traffic.requestBytes(connections.scarcity());
+  public long mergeGapBytes() {
+    return traffic.mergeGapBytes(scheduler.utilization());
   }
 
   public Traffic traffic() {
@@ -188,17 +185,17 @@ public final class Http implements AutoCloseable {
     return retries;
   }
 
-  RequestScheduler connections() {
-    return connections;
+  RequestScheduler scheduler() {
+    return scheduler;
   }
 
-  OutageProbe witnesses() {
-    return witnesses;
+  OutageProbe outageProbe() {
+    return outageProbe;
   }
 
   @Override
   public void close() {
     exchange.close();
-    connections.close();
+    scheduler.close();
   }
 }

@@ -59,7 +59,7 @@ public final class HttpStatusException extends IOException {
   }
 
   /** Whether the same request may well succeed later. */
-  public boolean isPassing() {
+  public boolean isRetryable() {
     return status == 408 || status == 429 || status >= 500;
   }
 }

@@ -14,14 +14,14 @@ import org.jspecify.annotations.Nullable;
 /** Tells a broken file from an outage, by asking for one byte of other files. */
 final class OutageProbe {
   private static final int KEPT = 4;
-  private static final long VERDICT_NANOS = Duration.ofMillis(500).toNanos();
+  private static final long OUTAGE_CACHE_NANOS = Duration.ofMillis(500).toNanos();
 
   private final Exchange exchange;
   private final List<Link> sample = new ArrayList<>();
   private final Object asking = new Object();
   private long seen;
   private volatile @Nullable Link lastServed;
-  private long allFailedAtNanos = System.nanoTime() - VERDICT_NANOS;
+  private long allFailedAtNanos = System.nanoTime() - OUTAGE_CACHE_NANOS;
 
   OutageProbe(Exchange exchange) {
     this.exchange = exchange;
@@ -44,11 +44,11 @@ final class OutageProbe {
   boolean isOutage(Link failing, IOException failure) {
     List<Link> others = othersThan(failing);
     if (others.isEmpty()) {
-      // With nobody to ask, only a server that cannot be reached at all counts.
+      // With no other file to probe, only a server that cannot be reached at all counts.
       return failure instanceof SocketException || failure instanceof UnknownHostException;
     }
     synchronized (asking) {
-      if (System.nanoTime() - allFailedAtNanos < VERDICT_NANOS) {
+      if (System.nanoTime() - allFailedAtNanos < OUTAGE_CACHE_NANOS) {
         return true;
       }
       boolean outage = others.stream().noneMatch(this::answers);
@@ -73,7 +73,7 @@ final class OutageProbe {
       HttpUrl url = HttpUrl.parse(link.lastUrl());
       return url != null && exchange.get(url, oneByte, Duration.ofSeconds(10), r -> true);
     } catch (IOException e) {
-      return e instanceof HttpStatusException refusal && !refusal.isPassing();
+      return e instanceof HttpStatusException status && !status.isRetryable();
     }
   }
 }

@@ -18,7 +18,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Fetches one span of a file. It checks every reply, and goes on from where one stopped. */
 final class RangeRequest implements Retries.Request<Boolean> {
-  /** Requests up to this size steer further requests, so they go ahead of bulk transfers. */
+  /**
+   * Requests up to this size fetch metadata that others wait for, so they go ahead of bulk
+   * transfers.
+   */
   private static final long URGENT_BYTES = 72 * 1024;
 
   /** An address that is refused this often in a row, each time fresh, is not merely expiring. */
@@ -29,14 +32,14 @@ final class RangeRequest implements Retries.Request<Boolean> {
 
   /** The requests of one read. They stop together, and only one takes a whole file. */
   static final class Group {
-    private final long rank;
+    private final long priority;
     private final Sink sink;
     private volatile boolean failed;
     private volatile @Nullable Spans writtenInstead;
     private @Nullable RangeRequest wholeFileTaker;
 
-    Group(long rank, Sink sink) {
-      this.rank = rank;
+    Group(long priority, Sink sink) {
+      this.priority = priority;
       this.sink = sink;
     }
 
@@ -86,8 +89,8 @@ final class RangeRequest implements Retries.Request<Boolean> {
     this.linkUrl = file.link().lastUrl();
   }
 
-  long rank() {
-    return end - next <= URGENT_BYTES ? group.rank - Integer.MAX_VALUE : group.rank;
+  long priority() {
+    return end - next <= URGENT_BYTES ? group.priority - Integer.MAX_VALUE : group.priority;
   }
 
   void run() {
@@ -108,21 +111,22 @@ final class RangeRequest implements Retries.Request<Boolean> {
   @Override
   public Boolean attempt() throws IOException {
     for (int renewals = 0; next < end && group.needs(this); renewals++) {
-      http.connections().awaitTurn(rank());
+      http.scheduler().acquire(priority());
       HttpUrl url;
       HttpStatusException lasting;
       try {
-        http.retries().awaitQuiet();
+        http.retries().awaitRetryAfter();
         linkUrl = file.link().url();
         url = url();
         lasting = send(url);
       } finally {
-        http.connections().endTurn();
+        http.scheduler().release();
       }
       if (lasting == null) {
         break;
       }
-      // What an expired link is answered with is unknown, so any lasting refusal may mean that.
+      // The status of an expired link is not documented, so any non-retryable one leads to a
+      // renewal.
       if (renewals == MAX_RENEWALS || lasting.status() == 416 || !file.replace(linkUrl, url)) {
         throw lasting;
       }
@@ -130,29 +134,29 @@ final class RangeRequest implements Retries.Request<Boolean> {
     return true;
   }
 
-  /** Returns a refusal that will not pass by waiting, and throws every other failure. */
+  /** Returns a status that is not retryable, and throws every other failure. */
   private @Nullable HttpStatusException send(HttpUrl url) throws IOException {
     var headers = new Headers.Builder().add("Accept-Encoding", "identity");
     if (file.size() != FileId.UNKNOWN_SIZE) {
       headers.add("Range", "bytes=" + next + "-" + (end - 1));
     }
-    try (Traffic.Booking booking = http.traffic().book(end - next)) {
-      var patience = http.traffic().patience(stalls);
-      http.exchange().get(url, headers.build(), patience, reply -> take(reply, booking));
+    try (Traffic.Reservation reservation = http.traffic().reserve(end - next)) {
+      var timeout = http.traffic().timeout(stalls);
+      http.exchange().get(url, headers.build(), timeout, reply -> take(reply, reservation));
       return null;
-    } catch (Exchange.Stall stall) {
+    } catch (Exchange.ReplyTimeout stall) {
       stalls++;
       throw stall;
-    } catch (HttpStatusException refusal) {
-      if (!refusal.isPassing()) {
-        return refusal;
+    } catch (HttpStatusException status) {
+      if (!status.isRetryable()) {
+        return status;
       }
-      http.connections().refused();
-      throw refusal;
+      http.scheduler().refused();
+      throw status;
     }
   }
 
-  private boolean take(Response reply, Traffic.Booking booking) throws IOException {
+  private boolean take(Response reply, Traffic.Reservation reservation) throws IOException {
     RangeReply content = RangeReply.of(reply);
     Span span = content.span();
     long size = file.size();
@@ -163,26 +167,26 @@ final class RangeRequest implements Retries.Request<Boolean> {
       throw new IOException("the server sent another range than was asked for");
     }
     file.requireSameVersion(content);
-    file.ledTo(linkUrl, reply.request().url());
+    file.rememberRedirect(linkUrl, reply.request().url());
     if (span != null) {
-      receive(reply, booking, next, span.end(), count -> next += count);
+      receive(reply, reservation, next, span.end(), count -> next += count);
       if (next < end) {
         throw new IOException("the reply ended early");
       }
     } else if (group.givesWholeFileTo(this)) {
-      long length = receive(reply, booking, 0, size < 0 ? Long.MAX_VALUE : size, count -> {});
+      long length = receive(reply, reservation, 0, size < 0 ? Long.MAX_VALUE : size, count -> {});
       if (length < size) {
         throw new WrongLength(size);
       }
       group.writtenInstead = Spans.of(new Span(0, length));
     }
-    http.witnesses().served(file.link());
+    http.outageProbe().served(file.link());
     return true;
   }
 
   /** Copies the body to the sink, including what came before a break, and returns its length. */
   private long receive(
-      Response reply, Traffic.Booking booking, long start, long limit, IntConsumer written)
+      Response reply, Traffic.Reservation reservation, long start, long limit, IntConsumer written)
       throws IOException {
     long began = System.nanoTime();
     byte[] buffer = BUFFER.get();
@@ -196,7 +200,7 @@ final class RangeRequest implements Retries.Request<Boolean> {
           filled += read;
         }
       } finally {
-        booking.count(filled);
+        reservation.count(filled);
         group.sink.write(at, ByteBuffer.wrap(buffer, 0, filled));
         written.accept(filled);
         at += filled;
@@ -208,7 +212,7 @@ final class RangeRequest implements Retries.Request<Boolean> {
     double waited = (reply.receivedResponseAtMillis() - reply.sentRequestAtMillis()) / 1e3;
     double received = (System.nanoTime() - began) / 1e9;
     http.traffic().time(waited, received, at - start);
-    http.connections().served(waited, received, at - start);
+    http.scheduler().served(waited, received, at - start);
     return at - start;
   }
 
@@ -224,6 +228,6 @@ final class RangeRequest implements Retries.Request<Boolean> {
 
   @Override
   public boolean isOutage(IOException failure) {
-    return http.witnesses().isOutage(file.link(), failure);
+    return http.outageProbe().isOutage(file.link(), failure);
   }
 }

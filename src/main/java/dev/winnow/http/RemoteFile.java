@@ -30,8 +30,8 @@ final class RemoteFile implements ByteSource {
   }
 
   @Override
-  public Spans read(List<Span> spans, long rank, Sink sink) {
-    var group = new RangeRequest.Group(rank, sink);
+  public Spans read(List<Span> spans, long priority, Sink sink) {
+    var group = new RangeRequest.Group(priority, sink);
     List<Span> rest = spans;
     // The first reply shows where the link leads and whether ranges work; the others wait for it.
     if (target == null || spans.size() == 1) {
@@ -41,7 +41,7 @@ final class RemoteFile implements ByteSource {
     List<Future<?>> requests = new ArrayList<>();
     for (Span span : rest) {
       var request = new RangeRequest(http, this, group, span);
-      requests.add(http.connections().submit(request.rank(), request::run));
+      requests.add(http.scheduler().submit(request.priority(), request::run));
     }
     Tasks.awaitAll(requests);
     return group.writtenInstead().orElse(Spans.of(spans));
@@ -70,7 +70,7 @@ final class RemoteFile implements ByteSource {
     return url;
   }
 
-  void ledTo(String linkUrl, HttpUrl url) {
+  void rememberRedirect(String linkUrl, HttpUrl url) {
     target = new Target(linkUrl, url);
   }
 

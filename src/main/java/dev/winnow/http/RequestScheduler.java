@@ -12,39 +12,39 @@ import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 
-/** Hands out turns on the link, lowest rank first, as many at once as the server bears. */
+/** Grants permits to send a request, lowest priority number first, up to the adaptive limit. */
 final class RequestScheduler implements AutoCloseable {
-  private record Waiter(long rank, CompletableFuture<Boolean> turn) {}
+  private record Waiter(long priority, CompletableFuture<Boolean> permit) {}
 
-  private static final class Ranked extends FutureTask<Boolean> {
-    final long rank;
+  private static final class PrioritizedTask extends FutureTask<Boolean> {
+    final long priority;
 
-    Ranked(long rank, Runnable work) {
+    PrioritizedTask(long priority, Runnable work) {
       super(work, true);
-      this.rank = rank;
+      this.priority = priority;
     }
   }
 
-  private final AdaptiveLimit concurrency;
+  private final AdaptiveLimit limit;
   private final ThreadPoolExecutor threads;
   private final PriorityQueue<Waiter> waiting =
-      new PriorityQueue<>(Comparator.comparingLong(Waiter::rank));
+      new PriorityQueue<>(Comparator.comparingLong(Waiter::priority));
   private int active;
-  private double scarcity = 0.5;
+  private double utilization = 0.5;
 
   RequestScheduler(int max) {
-    concurrency = new AdaptiveLimit(max, System.nanoTime());
-    // Spare threads keep the turns in use while some requests wait to be retried.
+    limit = new AdaptiveLimit(max, System.nanoTime());
+    // Spare threads keep the permits in use while some requests wait to be retried.
     int size = max + max / 2 + 4;
     var queue =
         new PriorityBlockingQueue<Runnable>(
-            size, Comparator.comparingLong(task -> ((Ranked) task).rank));
+            size, Comparator.comparingLong(task -> ((PrioritizedTask) task).priority));
     threads = new ThreadPoolExecutor(size, size, 0, TimeUnit.SECONDS, queue, Tasks.DAEMONS);
   }
 
-  /** Queues work that takes turns, without tying up a thread until it is nearly due. */
-  Future<?> submit(long rank, Runnable work) {
-    var task = new Ranked(rank, work);
+  /** Queues work that acquires permits, without tying up a thread until it is nearly due. */
+  Future<?> submit(long priority, Runnable work) {
+    var task = new PrioritizedTask(priority, work);
     try {
       threads.execute(task);
     } catch (RejectedExecutionException closed) {
@@ -53,43 +53,43 @@ final class RequestScheduler implements AutoCloseable {
     return task;
   }
 
-  void awaitTurn(long rank) {
-    var turn = new CompletableFuture<Boolean>();
+  void acquire(long priority) {
+    var permit = new CompletableFuture<Boolean>();
     synchronized (this) {
-      waiting.add(new Waiter(rank, turn));
-      scarcity +=
-          0.05 * (Math.min(1, (double) (active + waiting.size()) / concurrency.limit()) - scarcity);
+      waiting.add(new Waiter(priority, permit));
+      utilization +=
+          0.05 * (Math.min(1, (double) (active + waiting.size()) / limit.limit()) - utilization);
       admit();
     }
-    Tasks.await(turn);
+    Tasks.await(permit);
   }
 
-  synchronized void endTurn() {
+  synchronized void release() {
     active--;
     admit();
   }
 
   synchronized void served(double waitSeconds, double bodySeconds, long bytes) {
-    concurrency.served(waitSeconds, bodySeconds, bytes, System.nanoTime());
+    limit.served(waitSeconds, bodySeconds, bytes, System.nanoTime());
   }
 
   synchronized void refused() {
-    concurrency.refused(System.nanoTime());
+    limit.refused(System.nanoTime());
   }
 
-  /** The share of the turns that was wanted lately, at most one. */
-  synchronized double scarcity() {
-    return scarcity;
+  /** A moving average of the permits in demand over the limit, at most one. */
+  synchronized double utilization() {
+    return utilization;
   }
 
   private void admit() {
-    for (; active < concurrency.limit() && !waiting.isEmpty(); active++) {
-      waiting.remove().turn().complete(true);
+    for (; active < limit.limit() && !waiting.isEmpty(); active++) {
+      waiting.remove().permit().complete(true);
     }
   }
 
   @Override
   public void close() {
-    threads.shutdownNow().forEach(task -> ((Ranked) task).cancel(false));
+    threads.shutdownNow().forEach(task -> ((PrioritizedTask) task).cancel(false));
   }
 }

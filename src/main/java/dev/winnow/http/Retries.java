@@ -36,7 +36,7 @@ final class Retries {
   private final HttpPolicy policy;
   private final Exchange exchange;
   private final Messages messages;
-  private final AtomicLong quietUntilMillis = new AtomicLong();
+  private final AtomicLong retryAfterMillis = new AtomicLong();
 
   Retries(HttpPolicy policy, Exchange exchange, Messages messages) {
     this.policy = policy;
@@ -44,21 +44,21 @@ final class Retries {
     this.messages = messages;
   }
 
-  /** Throws the last failure once the retries are spent, or at once if it will not pass. */
+  /** Throws the last failure once the retries are spent, or at once if it is not retryable. */
   <T> T run(Request<T> request) throws IOException {
     long progress = request.progress();
     long waitedOutMillis = 0;
     for (int failures = 0; ; ) {
       try {
-        awaitQuiet();
+        awaitRetryAfter();
         return request.attempt();
       } catch (IOException failure) {
-        if (failure instanceof HttpStatusException refusal) {
-          obey(refusal);
+        if (failure instanceof HttpStatusException status) {
+          applyRetryAfter(status);
         }
         failures = request.progress() > progress ? 1 : failures + 1;
         progress = request.progress();
-        requireAnAnswer(request.url(), failure, failures);
+        requireReachable(request.url(), failure, failures);
         if (failures > policy.retries()) {
           throw failure;
         }
@@ -66,7 +66,7 @@ final class Retries {
         Tasks.sleep(pauseMillis(failures));
         // The last retry is saved for a moment when the service is known to work.
         if (failures == policy.retries() && request.isOutage(failure)) {
-          waitedOutMillis = waitOut(request, failure, waitedOutMillis);
+          waitedOutMillis = waitForOutage(request, failure, waitedOutMillis);
           failures--;
         }
       }
@@ -74,29 +74,29 @@ final class Retries {
   }
 
   /** Holds every request back for as long as a {@code Retry-After} header asked. */
-  void awaitQuiet() {
-    for (long left; (left = quietUntilMillis.get() - nowMillis()) > 0; ) {
+  void awaitRetryAfter() {
+    for (long left; (left = retryAfterMillis.get() - nowMillis()) > 0; ) {
       Tasks.sleep(left);
     }
   }
 
-  private void obey(HttpStatusException refusal) throws HttpStatusException {
-    if (!refusal.isPassing()) {
-      throw refusal;
+  private void applyRetryAfter(HttpStatusException status) throws HttpStatusException {
+    if (!status.isRetryable()) {
+      throw status;
     }
-    Duration wait = refusal.retryAfter();
+    Duration wait = status.retryAfter();
     if (wait.compareTo(policy.retryFor().plusMinutes(1)) > 0) {
       throw Failures.incomplete(
           "the service asks for a pause of %s, which is longer than --retry-for. Run the same"
                   .formatted(Words.seconds((double) wait.toSeconds()))
               + " command after that.");
     }
-    quietUntilMillis.accumulateAndGet(nowMillis() + wait.toMillis(), Math::max);
+    retryAfterMillis.accumulateAndGet(nowMillis() + wait.toMillis(), Math::max);
   }
 
-  private void requireAnAnswer(HttpUrl url, IOException failure, int failures) {
+  private void requireReachable(HttpUrl url, IOException failure, int failures) {
     Origin origin = Origin.of(url);
-    boolean silent = failure instanceof Exchange.Stall || !exchange.hasConnected(origin);
+    boolean silent = failure instanceof Exchange.ReplyTimeout || !exchange.hasConnected(origin);
     if (silent && !exchange.hasAnswered(origin) && failures >= TRIES_AT_A_SILENT_ADDRESS) {
       throw Failures.incomplete(
           "cannot reach %s: %s. Check the address, the network and HTTPS_PROXY."
@@ -104,8 +104,10 @@ final class Retries {
     }
   }
 
-  /** Counts its own pauses and not the clock, so that a sleeping laptop uses up no patience. */
-  private long waitOut(Request<?> request, IOException failure, long waitedMillis) {
+  /**
+   * Sums its own pauses and not the wall time, so a suspended laptop does not use up --retry-for.
+   */
+  private long waitForOutage(Request<?> request, IOException failure, long waitedMillis) {
     if (waitedMillis >= policy.retryFor().toMillis()) {
       throw Failures.incomplete(
           "%s kept failing for longer than --retry-for: %s. Progress is kept: run the same command"

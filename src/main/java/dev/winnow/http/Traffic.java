@@ -5,24 +5,24 @@ import dev.winnow.support.Words;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicLong;
 
-/** Counts what moves, holds it to {@code --max-bytes}, and learns what a request costs. */
+/** Counts bytes and requests, enforces {@code --max-bytes}, and measures latency and throughput. */
 public final class Traffic {
   /** Until requests have been timed. Too low costs requests; too high costs bytes. */
-  private static final long ASSUMED_REQUEST_BYTES = 128 * 1024;
+  private static final long ASSUMED_MERGE_GAP_BYTES = 128 * 1024;
 
   /** Even an idle link is not worth more unwanted bytes than this for one request less. */
-  private static final long MAX_REQUEST_BYTES = 256 * 1024;
+  private static final long MAX_MERGE_GAP_BYTES = 256 * 1024;
 
   /** A request is work for the server too, however idle the connections are. */
-  private static final long MIN_REQUEST_BYTES = 16 * 1024;
+  private static final long MIN_MERGE_GAP_BYTES = 16 * 1024;
 
-  /** The weight of the past in the running figures: they follow the last hundred or so requests. */
-  private static final double MEMORY = 0.99;
+  /** The decay factor of the moving averages: they follow the last hundred or so requests. */
+  private static final double DECAY = 0.99;
 
   private final long maxBytes;
   private final AtomicLong bytes = new AtomicLong();
   private final AtomicLong requests = new AtomicLong();
-  private long promisedBytes;
+  private long reservedBytes;
   private long lastBodyNanos = System.nanoTime();
   private double busySeconds;
   private double totalWaitSeconds;
@@ -45,8 +45,8 @@ public final class Traffic {
   }
 
   /** Counts bytes that DuckDB is about to fetch itself, where winnow cannot see them. */
-  public void countForeign(long count) {
-    promise(count);
+  public void countExternal(long count) {
+    addReserved(count);
     bytes.addAndGet(count);
   }
 
@@ -54,43 +54,43 @@ public final class Traffic {
     requests.incrementAndGet();
   }
 
-  /** Books bytes before they are asked for, so that the cap is never passed. */
-  Booking book(long count) {
-    promise(count);
-    return new Booking(count);
+  /** Reserves bytes before they are asked for, so that the cap is never passed. */
+  Reservation reserve(long count) {
+    addReserved(count);
+    return new Reservation(count);
   }
 
-  /** The bytes booked for one request. Closing it gives back those that never came. */
-  final class Booking implements AutoCloseable {
+  /** The bytes reserved for one request. Closing it gives back those that never came. */
+  final class Reservation implements AutoCloseable {
     private long left;
 
-    private Booking(long count) {
+    private Reservation(long count) {
       left = count;
     }
 
     void count(int received) {
       bytes.addAndGet(received);
-      long unbooked = received - left;
-      left = Math.max(0, -unbooked);
-      if (unbooked > 0) {
-        promise(unbooked);
+      long unreserved = received - left;
+      left = Math.max(0, -unreserved);
+      if (unreserved > 0) {
+        addReserved(unreserved);
       }
     }
 
     @Override
     public void close() {
-      promise(-left);
+      addReserved(-left);
     }
   }
 
-  private synchronized void promise(long count) {
-    if (count > maxBytes - promisedBytes) {
+  private synchronized void addReserved(long count) {
+    if (count > maxBytes - reservedBytes) {
       throw Failures.incomplete(
           "stopped at the --max-bytes cap of %s. Progress is kept: run the same command to go on,"
                   .formatted(Words.bytes(maxBytes))
               + " with a higher cap if no file was finished.");
     }
-    promisedBytes += count;
+    reservedBytes += count;
   }
 
   /** The time that all requests together waited for their replies to start. */
@@ -108,10 +108,10 @@ public final class Traffic {
     busySeconds += Math.min(received, (double) (now - lastBodyNanos) / 1e9);
     lastBodyNanos = now;
     totalWaitSeconds += waited;
-    timed = timed * MEMORY + 1;
-    waitSeconds = waitSeconds * MEMORY + waited;
-    bodySeconds = bodySeconds * MEMORY + received;
-    bodyBytes = bodyBytes * MEMORY + (double) count;
+    timed = timed * DECAY + 1;
+    waitSeconds = waitSeconds * DECAY + waited;
+    bodySeconds = bodySeconds * DECAY + received;
+    bodyBytes = bodyBytes * DECAY + (double) count;
   }
 
   /**
@@ -119,23 +119,27 @@ public final class Traffic {
    * it waited for a reply. That counts only as far as connections are scarce and the link is not,
    * so a slow link fetches exactly, and many small files on a fast one are fetched in few requests.
    *
-   * @param scarcity the share of the connections that is in use
+   * @param utilization the share of the connections that is in use
    */
-  synchronized long requestBytes(double scarcity) {
+  synchronized long mergeGapBytes(double utilization) {
     double worth =
         bodyBytes < 2_000_000 || bodySeconds <= 0
-            ? ASSUMED_REQUEST_BYTES
+            ? ASSUMED_MERGE_GAP_BYTES
             : waitSeconds
                 / timed
                 * bodyBytes
                 / bodySeconds
                 * waitSeconds
                 / (waitSeconds + bodySeconds);
-    return Math.max(MIN_REQUEST_BYTES, (long) (Math.min(MAX_REQUEST_BYTES, worth) * scarcity));
+    return Math.max(
+        MIN_MERGE_GAP_BYTES, (long) (Math.min(MAX_MERGE_GAP_BYTES, worth) * utilization));
   }
 
-  /** How long to wait for a reply to start. It doubles after each stall, so a slow one gets by. */
-  synchronized Duration patience(int stalls) {
+  /**
+   * How long to wait for a reply to start. It doubles after each stall, so a slow server still
+   * succeeds.
+   */
+  synchronized Duration timeout(int stalls) {
     double usual = timed < 4 ? 10 : Math.max(0.75, 8 * waitSeconds / timed);
     return Duration.ofMillis((long) (1000 * Math.min(120, usual * Math.pow(2, stalls))));
   }

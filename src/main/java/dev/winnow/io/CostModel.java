@@ -6,27 +6,28 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * Weighs requests against bytes.
+ * Coalesces byte ranges, weighing the cost of a request against that of unwanted bytes.
  *
- * @param requestBytes how many unwanted bytes it is worth fetching to save one request
+ * @param mergeGapBytes how many unwanted bytes it is worth fetching to save one request
  */
-public record CostModel(long requestBytes) {
+public record CostModel(long mergeGapBytes) {
   /** Below this, waiting for a reply takes longer than reading it. */
-  private static final long SMALLEST_PIECE = 1 << 20;
+  private static final long MIN_REQUEST_BYTES = 1 << 20;
 
   /** Bounds how long one slow connection can hold up a file. */
-  private static final long LARGEST_PIECE = 16 << 20;
+  private static final long MAX_REQUEST_BYTES = 16 << 20;
 
-  /** With many pieces to a file, few files share the link, and DuckDB can start on the first. */
-  private static final int PIECES = 32;
+  /** With many requests to a file, few files share the link, and DuckDB can start on the first. */
+  private static final int REQUESTS_A_FILE = 32;
 
   /** The requests for the wanted bytes that are not held: near spans merged, long ones split. */
   public List<Span> requests(Spans wanted, Spans held) {
-    Spans merged = Spans.bridging(wanted.minus(held).list(), requestBytes);
-    long piece = Math.max(SMALLEST_PIECE, Math.min(LARGEST_PIECE, merged.size() / PIECES));
+    Spans merged = Spans.bridging(wanted.minus(held).list(), mergeGapBytes);
+    long requestBytes =
+        Math.max(MIN_REQUEST_BYTES, Math.min(MAX_REQUEST_BYTES, merged.size() / REQUESTS_A_FILE));
     List<Span> requests = new ArrayList<>();
     for (Span span : merged.list()) {
-      long count = Math.max(1, Math.round((double) span.length() / (double) piece));
+      long count = Math.max(1, Math.round((double) span.length() / (double) requestBytes));
       for (long i = 0; i < count; i++) {
         requests.add(
             new Span(
@@ -39,7 +40,7 @@ public record CostModel(long requestBytes) {
 
   /** What fetching the spans would cost, in bytes. */
   public long costOf(Spans wanted, Spans held) {
-    Spans merged = Spans.bridging(wanted.minus(held).list(), requestBytes);
-    return merged.size() + merged.list().size() * requestBytes;
+    Spans merged = Spans.bridging(wanted.minus(held).list(), mergeGapBytes);
+    return merged.size() + merged.list().size() * mergeGapBytes;
   }
 }

@@ -3,13 +3,13 @@ package dev.winnow.io;
 import dev.winnow.model.Span;
 import dev.winnow.model.Spans;
 
-/** What a dataset's first files have shown, since its other files will be much like them. */
+/** Running estimates from a dataset's first files, which predict the layout of its other files. */
 public final class ReadHints {
   /** Holds most footers; a longer footer costs one more round trip. */
   private static final long FIRST_TAIL_BYTES = 64 * 1024;
 
-  /** The weight of the past in the running figures. */
-  private static final double MEMORY = 0.9;
+  /** The decay factor of the moving averages. */
+  private static final double DECAY = 0.9;
 
   private long tailBytes = -1;
   private Spans needed = Spans.NONE;
@@ -22,9 +22,9 @@ public final class ReadHints {
     return tailBytes < 0 ? FIRST_TAIL_BYTES : tailBytes + tailBytes / 8 + 256;
   }
 
-  /** One odd file raises the figure, but only for a while. */
-  public synchronized void sawTail(long bytes) {
-    tailBytes = Math.max(bytes, (long) ((double) tailBytes * MEMORY));
+  /** Keeps a decaying maximum, so one long footer does not enlarge every later request. */
+  public synchronized void recordTail(long bytes) {
+    tailBytes = Math.max(bytes, (long) ((double) tailBytes * DECAY));
   }
 
   /** Where the needed columns would lie in a file of this size, if it is laid out like the last. */
@@ -40,26 +40,26 @@ public final class ReadHints {
             .toList());
   }
 
-  public synchronized void sawNeeded(Spans spans, long size) {
+  public synchronized void recordNeeded(Spans spans, long size) {
     needed = spans;
     neededFileSize = Math.max(1, size);
   }
 
-  /** How much of the other columns a look at the filter's columns has saved. */
+  /** The share of the other columns' bytes that late materialisation has skipped so far. */
   public synchronized double skippedShare() {
     return skippedBytes / skippableBytes;
   }
 
-  public synchronized void sawProbe(long skippable, long skipped) {
-    skippableBytes = skippableBytes * MEMORY + (double) skippable;
-    skippedBytes = skippedBytes * MEMORY + (double) Math.max(0, skipped);
+  public synchronized void recordProbe(long skippable, long skipped) {
+    skippableBytes = skippableBytes * DECAY + (double) skippable;
+    skippedBytes = skippedBytes * DECAY + (double) Math.max(0, skipped);
   }
 
   public boolean rangesIgnored() {
     return rangesIgnored;
   }
 
-  public void sawRangeIgnored() {
+  public void recordRangeIgnored() {
     rangesIgnored = true;
   }
 }

@@ -16,7 +16,10 @@ public final class ScratchBudget {
     this.limit = limit;
   }
 
-  /** Until now only the sample has asked for space, and it must not wait for those who await it. */
+  /**
+   * Not enforced while sampling: workers that hold space wait for the bound query, so blocking then
+   * would deadlock.
+   */
   public synchronized void enforce() {
     enforced = true;
   }

@@ -8,11 +8,11 @@ public interface ByteSource {
   /**
    * Writes the spans to the sink, in parallel, all from one version of the file.
    *
-   * @param rank lower ranks get connections first
+   * @param priority lower numbers get connections first
    * @return what was written: the whole file if the server ignores ranges, or nothing if the sink
    *     then declines it
    */
-  Spans read(List<Span> spans, long rank, Sink sink);
+  Spans read(List<Span> spans, long priority, Sink sink);
 
   /** Where DuckDB can read the file itself, once a read has succeeded. It may be a secret. */
   String location();

@@ -21,7 +21,7 @@ public record FileId(
   public static final long UNKNOWN_SIZE = -1;
 
   public static final Comparator<FileId> ORDER =
-      Comparator.comparing(FileId::keyOrEmpty).thenComparing(FileId::name);
+      Comparator.comparing(FileId::partitionKeyOrEmpty).thenComparing(FileId::name);
 
   public FileId {
     key = key == null ? null : key.intern();
@@ -29,7 +29,7 @@ public record FileId(
     Objects.requireNonNull(version);
   }
 
-  public String keyOrEmpty() {
+  public String partitionKeyOrEmpty() {
     return key == null ? "" : key;
   }
 

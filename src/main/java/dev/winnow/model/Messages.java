@@ -1,6 +1,6 @@
 package dev.winnow.model;
 
-/** Where the stages say things, since only the command line prints. */
+/** Where the stages report, since only the command line prints. */
 public interface Messages {
   /** Something that the user should know. A notice that repeats is passed on once. */
   void notice(String message);

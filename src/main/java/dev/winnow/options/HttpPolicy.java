@@ -4,7 +4,7 @@ import java.time.Duration;
 import java.util.Map;
 
 /**
- * How hard to press a server, and for how long.
+ * The limits on connections, retries and bytes.
  *
  * @param environment where the proxy variables are looked up
  */

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A request's options, each checked by itself, and grouped by the stage that reads them. */
 public record Settings(
-    Input input, Range range, Rows rows, Parsing parsing, Output output, Effort effort) {
+    Input input, Range range, Rows rows, Parsing parsing, Output output, Resources resources) {
   /** Where the files are; at most one of the three is set. */
   public record Input(
       @Nullable String dataset,
@@ -85,10 +85,10 @@ public record Settings(
   }
 
   /** What the run may use. Zero threads or memory means whatever the job's limits allow. */
-  public record Effort(
+  public record Resources(
       HttpPolicy http,
       Reader reader,
-      Httpfs.Supply httpfs,
+      Httpfs.Location httpfs,
       @Nullable Path scratch,
       int threads,
       long memory) {}

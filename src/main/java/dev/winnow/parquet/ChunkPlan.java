@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What to fetch of one column chunk: the pages that hold wanted rows, or else all of it. */
 final class ChunkPlan {
-  /** What most writers cut pages at; only used to guess whether looking for pages will pay. */
+  /** What most writers cut pages at; only used to guess whether locating pages will save bytes. */
   private static final long USUAL_PAGE_BYTES = 1 << 20;
 
   private static final long USUAL_PAGE_ROWS = 20_000;
@@ -48,10 +48,10 @@ final class ChunkPlan {
     } else if (offsetIndex.isPresent()) {
       Span index = offsetIndex.get();
       long pageCount = Math.max(1, index.length() / INDEX_BYTES_A_PAGE);
-      if (file.held().contains(index) || likelySaving(pageCount) > costs.requestBytes()) {
+      if (file.held().contains(index) || likelySaving(pageCount) > costs.mergeGapBytes()) {
         finder = new IndexedPages(index, chunk, rowCount);
       }
-    } else if (likelySaving(likelyPageCount()) > 4 * costs.requestBytes()) {
+    } else if (likelySaving(likelyPageCount()) > 4 * costs.mergeGapBytes()) {
       finder = new WalkedPages(chunk, column.data_page_offset, rowCount, rows.length() - 1, costs);
     }
   }
@@ -136,10 +136,11 @@ final class ChunkPlan {
     return spans;
   }
 
-  /** Holds the fetched pages' own headers against the plan, and widens it where they disagree. */
+  /** Checks the fetched pages' own headers against the plan, and widens it where they disagree. */
   void verify(FetchedBytes file) {
     for (Page page : wantedPages) {
-      PageHead head = PageHead.at(page.bytes().start(), page.bytes().end(), file).orElse(null);
+      PageSummary head =
+          PageSummary.at(page.bytes().start(), page.bytes().end(), file).orElse(null);
       if (head == null
           || head.length() != page.bytes().length()
           || head.rows() != page.rows().length()) {

@@ -129,10 +129,10 @@ public final class Excerpt {
   /** The bytes to fetch next. Call it again once they are held, until it returns none. */
   public Spans missing(FetchedBytes file) {
     List<ChunkPlan> chunks = chunks();
-    Spans clues =
+    Spans indexBytes =
         Spans.of(chunks.stream().flatMap(chunk -> chunk.seekPages(file).stream()).toList());
-    if (!clues.isEmpty()) {
-      return clues;
+    if (!indexBytes.isEmpty()) {
+      return indexBytes;
     }
     if (spans().minus(file.held()).isEmpty()) {
       chunks.forEach(chunk -> chunk.verify(file));

@@ -44,10 +44,10 @@ final class WalkedPages implements PageFinder {
   @Override
   public List<Span> advance(FetchedBytes file) {
     while (row <= lastWantedRow) {
-      Optional<PageHead> head = PageHead.at(position, chunk.end(), file);
+      Optional<PageSummary> head = PageSummary.at(position, chunk.end(), file);
       if (head.isEmpty()) {
         long held = file.held().reachFrom(position) - position;
-        boolean seenEnough = held >= Math.min(PageHead.MAX_BYTES, chunk.end() - position);
+        boolean seenEnough = held >= Math.min(PageSummary.MAX_BYTES, chunk.end() - position);
         return seenEnough ? giveUp() : nextWindows(held);
       } else if (!step(head.get())) {
         return giveUp();
@@ -56,7 +56,7 @@ final class WalkedPages implements PageFinder {
     return List.of();
   }
 
-  private boolean step(PageHead head) {
+  private boolean step(PageSummary head) {
     boolean isDictionary = head.rows() < 0 && position == chunk.start();
     if (head.length() > chunk.end() - position
         || head.rows() > rowCount - row
@@ -83,7 +83,7 @@ final class WalkedPages implements PageFinder {
     List<Span> windows = new ArrayList<>(List.of(clip(position, position + window)));
     if (pages.isEmpty()) {
       // Pages of dictionary indices are small, so this often reaches past the first of them.
-      windows.add(clip(firstDataPage, firstDataPage + Math.max(window, 2 * costs.requestBytes())));
+      windows.add(clip(firstDataPage, firstDataPage + Math.max(window, 2 * costs.mergeGapBytes())));
       return windows;
     }
     List<Page> alike = recentPagesLikeTheLast();
@@ -95,8 +95,8 @@ final class WalkedPages implements PageFinder {
     if (size / rows < bytesARow / 2) {
       // These hold dictionary indices, and tell nothing of the far larger pages to come.
       return List.of(clip(position, position + window + 4 * (position - firstDataPage)));
-    } else if (size <= 2.0 * (double) costs.requestBytes()) {
-      // Reading straight through is cheaper than hopping.
+    } else if (size <= 2.0 * (double) costs.mergeGapBytes()) {
+      // Reading straight through is cheaper than one request a header.
       return List.of(
           clip(
               position,
@@ -106,7 +106,7 @@ final class WalkedPages implements PageFinder {
         alike.stream().mapToDouble(p -> Math.pow((double) p.bytes().length() - size, 2)).sum();
     double spread = Math.max(Math.sqrt(squares / known), size * 0.004 / known);
     for (int ahead = 1; ahead <= Math.min(pagesAhead, Math.min(MAX_GUESSES, 8L * known)); ahead++) {
-      // The sizes' own scatter adds up, and so does the error of their mean.
+      // The variance of the sizes adds up, and so does the error of their mean.
       long margin = (long) (3 * spread * Math.sqrt(ahead + (double) ahead * ahead / known));
       if (margin > size / 8) {
         break;

@@ -16,7 +16,10 @@ public final class BatchSql {
   private final BoundQuery plan;
   private final Batch batch;
 
-  /** A lone file needs no column for its number, and so hides none from an opaque query. */
+  /**
+   * A lone file needs no column for its number, so a query with {@code COLUMNS(...)} sees no extra
+   * column.
+   */
   private final boolean numbered;
 
   public BatchSql(BoundQuery plan, Batch batch) {
@@ -49,7 +52,7 @@ public final class BatchSql {
     return "SELECT %s,%sFROM %s"
         .formatted(
             String.join(", ", leading),
-            Sql.own(plan.query.select.sql),
+            Sql.userSql(plan.query.select.sql),
             filtered(wanted, "", csvOptions));
   }
 

@@ -121,22 +121,22 @@ public final class BoundQuery {
   }
 
   /** The sampled columns, widened to hold this file's; empty if they do already. */
-  public Optional<Schema> widenedFor(Schema file, TypeOrigin typing) {
+  public Optional<Schema> widenedFor(Schema file, TypeOrigin typeOrigin) {
     Schema relevant =
         file.filter(
             column ->
                 query.evaluates(column.name()) && query.declaredType(column.name()).isEmpty());
-    Schema widened = merge(query, sampled, relevant, typing);
+    Schema widened = merge(query, sampled, relevant, typeOrigin);
     return widened.equals(sampled) ? Optional.empty() : Optional.of(widened);
   }
 
   /** Joins two files' columns. A clash matters here only if the query evaluates that column. */
-  public static Schema merge(ParsedQuery query, Schema seen, Schema file, TypeOrigin typing) {
+  public static Schema merge(ParsedQuery query, Schema seen, Schema file, TypeOrigin typeOrigin) {
     var types = new Types(query.engine);
     return seen.merge(
         file,
         (old, other) -> {
-          Optional<Column> joined = types.join(old, other, typing);
+          Optional<Column> joined = types.join(old, other, typeOrigin);
           if (!query.evaluates(old.name()) || query.declaredType(old.name()).isPresent()) {
             return joined.orElse(old);
           }
@@ -171,12 +171,12 @@ public final class BoundQuery {
    * Whether the filter can be run by itself, on some columns, to tell the matching rows' numbers.
    */
   public boolean canProbe() {
-    return !query.hasOpaqueFilter();
+    return !query.filterUsesUnnamedColumns();
   }
 
   /** Whether each file needs a statement of its own. */
-  public boolean isOpaque() {
-    return query.isOpaque();
+  public boolean usesUnnamedColumns() {
+    return query.usesUnnamedColumns();
   }
 
   /** The columns that {@code --where} and the lists look at. */
@@ -251,16 +251,16 @@ public final class BoundQuery {
 
   /** What the filter requires of a row of this file, as far as statistics can check it. */
   public Condition condition(Schema file, Dates dates) {
-    var conditions = new PredicateExtractor(file, name -> isReadAsStored(file, name));
+    var extractor = new PredicateExtractor(file, name -> isReadAsStored(file, name));
     List<Condition> parts = new ArrayList<>();
     if (query.where != null) {
-      parts.add(conditions.of(query.where.tree));
+      parts.add(extractor.of(query.where.tree));
     }
-    query.lists.forEach(list -> parts.add(list.condition(typeOf(list.column()), conditions)));
+    query.lists.forEach(list -> parts.add(list.condition(typeOf(list.column()), extractor)));
     String dateColumn =
         query.date == null ? datePartitionColumn : PredicateExtractor.nameOf(query.date.tree);
     if (!dates.isAll() && dateColumn != null) {
-      parts.add(DateFilter.condition(dateColumn, dates, conditions));
+      parts.add(DateFilter.condition(dateColumn, dates, extractor));
     }
     return new Condition.All(parts);
   }
@@ -276,13 +276,13 @@ public final class BoundQuery {
   List<String> predicates(Schema seen, Dates dates) {
     List<String> tests = new ArrayList<>();
     if (!dates.isAll() && query.date != null && dateType != null) {
-      tests.add(DateFilter.predicate("(" + Sql.own(query.date.sql) + ")", dateType, dates));
+      tests.add(DateFilter.predicate("(" + Sql.userSql(query.date.sql) + ")", dateType, dates));
     } else if (!dates.isAll() && datePartitionColumn != null) {
       String type = seen.find(datePartitionColumn).orElseThrow().type();
       tests.add(DateFilter.predicate(Sql.name(datePartitionColumn), type, dates));
     }
     if (query.where != null) {
-      tests.add("(" + Sql.own(query.where.sql) + ")");
+      tests.add("(" + Sql.userSql(query.where.sql) + ")");
     }
     query.lists.forEach(list -> tests.add(list.predicate(typeOf(list.column()))));
     return tests;

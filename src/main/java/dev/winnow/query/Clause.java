@@ -15,10 +15,10 @@ import java.util.Set;
 
 /**
  * What one piece of the user's SQL does with the source's columns. Any name in it may be a column,
- * so it errs toward reading more. All names are folded.
+ * so it may report more columns than are used, never fewer. All names are folded.
  */
 final class Clause {
-  private static final Set<String> CLOCKS =
+  private static final Set<String> CLOCK_FUNCTIONS =
       Set.of(
           "now",
           "today",
@@ -50,7 +50,7 @@ final class Clause {
   private final Set<String> rowFunctions = new LinkedHashSet<>();
   private final Set<String> tables;
   private int stars;
-  private boolean opaque;
+  private boolean unnamedColumns;
 
   private Clause(String option, String sql, JsonNode tree, Set<String> tables) {
     this.option = option;
@@ -76,12 +76,12 @@ final class Clause {
   }
 
   /** Whether it can touch columns without naming them, as {@code COLUMNS(...)} does. */
-  boolean isOpaque() {
-    return opaque;
+  boolean usesUnnamedColumns() {
+    return unnamedColumns;
   }
 
   boolean evaluates(String column) {
-    return opaque || evaluated.contains(Column.fold(column));
+    return unnamedColumns || evaluated.contains(Column.fold(column));
   }
 
   boolean names(String column) {
@@ -130,7 +130,7 @@ final class Clause {
   }
 
   private static boolean isSpecial(String name) {
-    return name.equalsIgnoreCase("data") || CLOCKS.contains(Column.fold(name));
+    return name.equalsIgnoreCase("data") || CLOCK_FUNCTIONS.contains(Column.fold(name));
   }
 
   private void visit(JsonNode node, int depth, Set<String> visibleTables) {
@@ -140,9 +140,9 @@ final class Clause {
       case "STAR" -> {
         String relation = node.path("relation_name").asText();
         evaluate(relation);
-        opaque |= depth == 0 || relation.equalsIgnoreCase("data");
+        unnamedColumns |= depth == 0 || relation.equalsIgnoreCase("data");
       }
-      case "POSITIONAL_REFERENCE" -> opaque = true;
+      case "POSITIONAL_REFERENCE" -> unnamedColumns = true;
       case "PARAMETER" ->
           throw refusal("has a parameter, which nothing fills in. Write the value out");
       case "FUNCTION" -> visitFunction(node, depth);
@@ -174,9 +174,9 @@ final class Clause {
   private void visitColumn(JsonNode path) {
     path.forEach(part -> evaluate(part.asText()));
     String only = path.size() == 1 ? Column.fold(path.get(0).asText()) : "";
-    opaque |= only.equals("data");
+    unnamedColumns |= only.equals("data");
     // "today" and "now" are clocks only with brackets; without them they are columns.
-    if (CLOCKS.contains(only)
+    if (CLOCK_FUNCTIONS.contains(only)
         && only.matches("current_.*|localtime.*")
         && !sql.contains('"' + path.get(0).asText() + '"')) {
       throw clock(only);
@@ -186,7 +186,7 @@ final class Clause {
   private void visitFunction(JsonNode call, int depth) {
     String name = Column.fold(call.path("function_name").asText());
     int arguments = call.path("arguments").size() + call.path("children").size();
-    if (CLOCKS.contains(name) || (name.equals("age") && arguments == 1)) {
+    if (CLOCK_FUNCTIONS.contains(name) || (name.equals("age") && arguments == 1)) {
       throw clock(name + "()");
     } else if (depth == 0 && !call.path("is_operator").asBoolean()) {
       rowFunctions.add(name);

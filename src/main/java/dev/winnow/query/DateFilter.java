@@ -40,10 +40,10 @@ final class DateFilter {
     return "(" + from + " AND " + to + ")";
   }
 
-  static Condition condition(String column, Dates dates, PredicateExtractor conditions) {
+  static Condition condition(String column, Dates dates, PredicateExtractor extractor) {
     List<Condition> runs =
         dates.runs().stream()
-            .map(run -> conditions.during(column, run.first(), run.last()))
+            .map(run -> extractor.during(column, run.first(), run.last()))
             .toList();
     return new Condition.Any(runs);
   }

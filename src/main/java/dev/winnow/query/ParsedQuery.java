@@ -104,11 +104,11 @@ public final class ParsedQuery {
   }
 
   /** Whether a column that winnow added for its own use could be seen by the user's SQL. */
-  public boolean isOpaque() {
-    return select.isOpaque() || hasOpaqueFilter();
+  public boolean usesUnnamedColumns() {
+    return select.usesUnnamedColumns() || filterUsesUnnamedColumns();
   }
 
-  boolean hasOpaqueFilter() {
-    return filters().stream().anyMatch(Clause::isOpaque);
+  boolean filterUsesUnnamedColumns() {
+    return filters().stream().anyMatch(Clause::usesUnnamedColumns);
   }
 }

@@ -15,7 +15,9 @@ import java.util.List;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** Finds in a filter the comparisons of a column with constants of its own type. */
+/**
+ * Predicate pushdown: finds in a filter the comparisons of a column with constants of its own type.
+ */
 final class PredicateExtractor {
   private final Schema file;
   private final Predicate<String> isReadAsStored;

@@ -15,7 +15,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Tries a query on a table without rows, so that a mistake in it shows before data moves. */
+/** Binds a query against a table without rows, so that a mistake in it shows before data moves. */
 final class QueryBinder {
   private static final Pattern NO_COLUMN =
       Pattern.compile(
@@ -48,7 +48,7 @@ final class QueryBinder {
   /** The columns that the select list gives. */
   Schema selected() {
     List<Column> columns =
-        describe(query.select, "SELECT " + key + Sql.own(query.select.sql) + noRows).columns();
+        describe(query.select, "SELECT " + key + Sql.userSql(query.select.sql) + noRows).columns();
     columns = columns.subList(key.isEmpty() ? 0 : 1, columns.size());
     Set<String> names = new HashSet<>();
     for (Column column : columns) {
@@ -99,13 +99,13 @@ final class QueryBinder {
     if (query.where != null) {
       describe(
           query.where,
-          "SELECT " + key + "1" + noRows + " WHERE (" + Sql.own(query.where.sql) + ")");
+          "SELECT " + key + "1" + noRows + " WHERE (" + Sql.userSql(query.where.sql) + ")");
     }
     if (query.date == null) {
       return null;
     }
     Schema date =
-        describe(query.date, "SELECT " + key + "(" + Sql.own(query.date.sql) + ")" + noRows);
+        describe(query.date, "SELECT " + key + "(" + Sql.userSql(query.date.sql) + ")" + noRows);
     String type = date.get(date.size() - 1).type();
     if (!DateFilter.canFilter(type)) {
       throw Failures.request(

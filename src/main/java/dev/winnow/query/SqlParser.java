@@ -16,14 +16,14 @@ public final class SqlParser {
 
   /** The items of a select list. */
   static JsonNode selectList(Engine engine, String option, String sql) {
-    JsonNode select = parse(engine, option, "SELECT" + Sql.own(sql) + "FROM data");
+    JsonNode select = parse(engine, option, "SELECT" + Sql.userSql(sql) + "FROM data");
     requireNothingElse(select, option, "where_clause");
     return select.path("select_list");
   }
 
   /** One expression. It is parsed without brackets around it, so it cannot close any. */
   static JsonNode expression(Engine engine, String option, String sql) {
-    JsonNode select = parse(engine, option, "SELECT 1 FROM data WHERE" + Sql.own(sql));
+    JsonNode select = parse(engine, option, "SELECT 1 FROM data WHERE" + Sql.userSql(sql));
     requireNothingElse(select, option, "having");
     return select.path("where_clause");
   }
@@ -87,7 +87,7 @@ public final class SqlParser {
 
   private static Optional<String> canonical(Engine engine, String sql) {
     try {
-      String query = Sql.text("SELECT" + Sql.own(sql));
+      String query = Sql.text("SELECT" + Sql.userSql(sql));
       return Optional.of(
           engine.value("SELECT json_deserialize_sql(json_serialize_sql(" + query + "))"));
     } catch (SqlFailure invalid) {

@@ -78,10 +78,10 @@ public final class ValueList {
     return sense == Sense.IN ? isIn : "NOT coalesce(" + isIn + ", false)";
   }
 
-  Condition condition(String type, PredicateExtractor conditions) {
+  Condition condition(String type, PredicateExtractor extractor) {
     List<Condition> options = new ArrayList<>();
     for (List<@Nullable String> interval : at(type).intervals()) {
-      options.add(conditions.between(column, Engine.cell(interval, 0), Engine.cell(interval, 1)));
+      options.add(extractor.between(column, Engine.cell(interval, 0), Engine.cell(interval, 1)));
     }
     return sense == Sense.IN ? new Condition.Any(options) : Condition.ANYTHING;
   }

@@ -62,7 +62,7 @@ public final class RelationWriter {
   }
 
   private static Column storable(Column column) {
-    return Types.settled(column.withType(Types.storable(column.type())));
+    return Types.orText(column.withType(Types.storable(column.type())));
   }
 
   private static long copy(Engine engine, String query, Path file, String options) {

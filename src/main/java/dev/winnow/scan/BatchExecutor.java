@@ -71,14 +71,14 @@ public final class BatchExecutor {
 
   /** Writes the rows that pass. Without {@code rejects}, a malformed row of a CSV file fails. */
   public Staged stage(Batch batch, Path file, @Nullable Consumer<List<Reject>> rejects) {
-    var statements = new BatchSql(plan, batch);
-    Projection projection = projectionOf(batch, statements);
+    var sql = new BatchSql(plan, batch);
+    Projection projection = projectionOf(batch, sql);
     boolean collects = rejects != null && batch.shape().csv() != null;
     String copy =
         "COPY (SELECT %s FROM (%s) selected(%s)) TO %s (FORMAT parquet, COMPRESSION snappy, USE_TMP_FILE false, ROW_GROUP_SIZE 61440)"
             .formatted(
                 String.join(", ", projection.columns()),
-                statements.select(collects ? ", store_rejects = true" : ""),
+                sql.select(collects ? ", store_rejects = true" : ""),
                 Sql.numbered(projection.width(), i -> "o" + i),
                 Sql.text(file));
     List<Reject> rejected = new ArrayList<>();
@@ -118,10 +118,10 @@ public final class BatchExecutor {
     return rows;
   }
 
-  private Projection projectionOf(Batch batch, BatchSql statements) {
+  private Projection projectionOf(Batch batch, BatchSql sql) {
     return projections.computeIfAbsent(
         List.of(batch.shape().columns(), batch.locations().size() > 1),
-        shape -> project(engine.describe(statements.select(""))));
+        shape -> project(engine.describe(sql.select(""))));
   }
 
   private Projection project(Schema selected) {

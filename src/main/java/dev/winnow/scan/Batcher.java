@@ -8,36 +8,36 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 
 /**
- * Hands pieces that are alike to DuckDB together, since a statement costs more than a small file.
+ * Groups splits of one shape into batches, since a DuckDB statement costs more than a small file.
  */
 final class Batcher<T> {
   private static final int MAX_FILES = 512;
   private static final long FULL_BYTES = 6_000_000;
   private static final long MAX_BYTES = 256_000_000;
 
-  private final Function<T, FetchedSplit> pieceOf;
+  private final Function<T, FetchedSplit> splitOf;
   private final Consumer<List<T>> action;
   private final long lingerMillis;
   private List<T> waiting = new ArrayList<>();
   private final List<Future<?>> threads = new ArrayList<>();
   private long waitingBytes;
   private long firstWaitedSinceNanos;
-  private boolean hurried;
+  private boolean flushing;
   private boolean closed;
 
   /**
    * Starts the threads.
    *
-   * @param lingerMillis how long a piece waits for company
+   * @param lingerMillis how long a split waits for others to join its batch
    * @param action must not throw
    */
   Batcher(
       Tasks tasks,
       int threadCount,
       long lingerMillis,
-      Function<T, FetchedSplit> pieceOf,
+      Function<T, FetchedSplit> splitOf,
       Consumer<List<T>> action) {
-    this.pieceOf = pieceOf;
+    this.splitOf = splitOf;
     this.action = action;
     this.lingerMillis = lingerMillis;
     while (threads.size() < threadCount) {
@@ -48,23 +48,23 @@ final class Batcher<T> {
   synchronized void add(T item) {
     firstWaitedSinceNanos = waiting.isEmpty() ? System.nanoTime() : firstWaitedSinceNanos;
     waiting.add(item);
-    waitingBytes += pieceOf.apply(item).bytes();
+    waitingBytes += splitOf.apply(item).bytes();
     if (waiting.size() == 1 || isDue()) {
       notifyAll();
     }
   }
 
-  /** Stops lingering, since little company is left to come. */
-  synchronized void hurry() {
-    hurried = true;
+  /** From now on hands batches over at once: at most two workers are still fetching. */
+  synchronized void flush() {
+    flushing = true;
     notifyAll();
   }
 
-  /** Returns once every piece has been handed on. */
+  /** Returns once every split has been handed to the action. */
   void finish() {
     synchronized (this) {
       closed = true;
-      hurry();
+      flush();
     }
     Tasks.awaitAll(threads);
   }
@@ -76,7 +76,7 @@ final class Batcher<T> {
   }
 
   private boolean isDue() {
-    return hurried
+    return flushing
         || waiting.size() >= MAX_FILES
         || waitingBytes >= FULL_BYTES
         || millisLeft() <= 0;
@@ -91,14 +91,14 @@ final class Batcher<T> {
       Tasks.block(() -> wait(waiting.isEmpty() ? 0 : Math.max(1, millisLeft())));
     }
     List<T> batch = new ArrayList<>();
-    Object kind = waiting.isEmpty() ? "" : pieceOf.apply(waiting.get(0)).kind();
+    Object kind = waiting.isEmpty() ? "" : splitOf.apply(waiting.get(0)).kind();
     long bytes = 0;
     List<T> others = new ArrayList<>();
     for (T item : waiting) {
-      FetchedSplit piece = pieceOf.apply(item);
-      boolean fits = batch.size() < MAX_FILES && bytes < MAX_BYTES && piece.kind().equals(kind);
+      FetchedSplit fetched = splitOf.apply(item);
+      boolean fits = batch.size() < MAX_FILES && bytes < MAX_BYTES && fetched.kind().equals(kind);
       (fits ? batch : others).add(item);
-      bytes += fits ? piece.bytes() : 0;
+      bytes += fits ? fetched.bytes() : 0;
     }
     waiting = others;
     waitingBytes -= bytes;

@@ -7,20 +7,20 @@ import dev.winnow.support.Failures;
 import dev.winnow.support.FileFailure;
 import java.util.Optional;
 
-/** Tells whose fault it is that a statement over one file failed: the file's, or the query's. */
+/** Tells whether a statement over one file failed because of the file or because of the query. */
 final class FailureDiagnosis {
   private FailureDiagnosis() {}
 
-  static RuntimeException of(SqlFailure failure, BatchExecutor sieve, Batch batch, Split job) {
+  static RuntimeException of(SqlFailure failure, BatchExecutor executor, Batch batch, Split split) {
     Optional<String> malformed = CsvFormat.malformedRow(failure);
     if (failure.inexact().isPresent()) {
-      return Failures.in(job.file(), failure.toFailure());
+      return Failures.in(split.file(), failure.toFailure());
     } else if (malformed.isPresent()) {
       return FileFailure.damaged(malformed.get());
-    } else if (!sieve.isReadable(batch)) {
+    } else if (!executor.isReadable(batch)) {
       return FileFailure.damaged(
           "DuckDB cannot decode it: "
-              + failure.reason().replace(batch.locations().get(0), job.file().toString()));
+              + failure.reason().replace(batch.locations().get(0), split.file().toString()));
     }
     String cure =
         failure.reason().contains("Could not convert string")
@@ -28,6 +28,6 @@ final class FailureDiagnosis {
                 + " use TRY_CAST."
             : "Change the SQL to allow for that value, for instance with TRY(...).";
     return Failures.request(
-        "the query fails on " + job.file() + ": " + failure.reason() + "\n" + cure);
+        "the query fails on " + split.file() + ": " + failure.reason() + "\n" + cure);
   }
 }

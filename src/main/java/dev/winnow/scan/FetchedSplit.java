@@ -13,35 +13,35 @@ import org.jspecify.annotations.Nullable;
  * @param bytes how much DuckDB will read of it
  */
 record FetchedSplit(
-    Split job, Transfer transfer, Batch.@Nullable Shape shape, Place place, long bytes) {
+    Split split, Transfer transfer, Batch.@Nullable Shape shape, Place place, long bytes) {
   enum Place {
     LOCAL_COPY,
     SERVER
   }
 
-  static FetchedSplit nothing(Split job, Transfer transfer) {
-    return new FetchedSplit(job, transfer, null, Place.LOCAL_COPY, 0);
+  static FetchedSplit nothing(Split split, Transfer transfer) {
+    return new FetchedSplit(split, transfer, null, Place.LOCAL_COPY, 0);
   }
 
-  TypeOrigin typing() {
+  TypeOrigin typeOrigin() {
     return shape != null && shape.csv() != null ? TypeOrigin.INFERRED : TypeOrigin.STORED;
   }
 
   /** Equal for pieces that one statement can read. */
   Object kind() {
-    return shape == null ? job.dates() : List.of(shape, job.dates(), place);
+    return shape == null ? split.dates() : List.of(shape, split.dates(), place);
   }
 
-  static Batch batchOf(Batch.Shape shape, List<FetchedSplit> pieces) {
+  static Batch batchOf(Batch.Shape shape, List<FetchedSplit> splits) {
     List<String> locations = new ArrayList<>();
     List<@Nullable String> keys = new ArrayList<>();
-    for (FetchedSplit piece : pieces) {
-      Transfer transfer = piece.transfer;
+    for (FetchedSplit fetched : splits) {
+      Transfer transfer = fetched.transfer;
       locations.add(
-          piece.place == Place.SERVER
+          fetched.place == Place.SERVER
               ? transfer.source().location()
               : transfer.localFile().toString());
-      keys.add(piece.job.file().id().key());
+      keys.add(fetched.split.file().id().key());
     }
     return new Batch(shape, locations, keys);
   }

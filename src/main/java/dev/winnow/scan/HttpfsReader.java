@@ -12,7 +12,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 
 /**
  * Leaves the reading to DuckDB's httpfs. The footer has come through winnow's own client, since
- * DuckDB would cast every file of a batch to the first one's types without a word.
+ * DuckDB would cast every file of a batch to the first one's types silently.
  */
 final class HttpfsReader implements ParquetReader {
   private final Session session;
@@ -28,10 +28,10 @@ final class HttpfsReader implements ParquetReader {
   }
 
   @Override
-  public FetchedSplit read(Split job, Transfer transfer, FileContent.Parquet file, Dates dates) {
+  public FetchedSplit read(Split split, Transfer transfer, FileContent.Parquet file, Dates dates) {
     String location = transfer.source().location();
     if (transfer.isWhole() || Origin.of(location).isEmpty()) {
-      return local.read(job, transfer, file, dates);
+      return local.read(split, transfer, file, dates);
     }
     if (!proxyIsSet.getAndSet(true)) {
       Httpfs.useProxy(session.engine(), session.http().proxyFor(location));
@@ -42,9 +42,9 @@ final class HttpfsReader implements ParquetReader {
             plan.neededColumns(file.columns(), dates),
             plan.condition(file.columns(), dates));
     if (needed.rowCount() == 0) {
-      return local.read(job, transfer, file, dates);
+      return local.read(split, transfer, file, dates);
     }
-    session.http().traffic().countForeign(needed.spans().size());
+    session.http().traffic().countExternal(needed.spans().size());
     boolean misleading =
         plan.filterColumns(file.columns(), dates).stream()
             .anyMatch(file.footer()::hasMisleadingStatistics);
@@ -52,6 +52,6 @@ final class HttpfsReader implements ParquetReader {
         new Batch.Shape(file.columns(), null, misleading ? Form.MISLEADING : Form.WHOLE, dates);
     // It takes no scratch space, and DuckDB needs many files at once to keep the link busy.
     return new FetchedSplit(
-        job, transfer, shape, FetchedSplit.Place.SERVER, needed.spans().size() / 32);
+        split, transfer, shape, FetchedSplit.Place.SERVER, needed.spans().size() / 32);
   }
 }

@@ -15,9 +15,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** Fetches the filter's columns, and then the other columns only where rows matched. */
+/**
+ * Late materialisation: fetches the filter's columns, then the other columns only where rows match.
+ */
 final class RangeReader implements ParquetReader {
-  /** Where this many bytes could be skipped, a probe is made however seldom it has paid. */
+  /**
+   * If this many bytes could be skipped, the filter is probed first even if earlier probes saved
+   * little.
+   */
   private static final long ALWAYS_WORTH_PROBING = 4_000_000;
 
   /** Some columns of a file, by position and as an excerpt of them holds them. */
@@ -33,21 +38,21 @@ final class RangeReader implements ParquetReader {
 
   private final Workshop shop;
   private final BoundQuery plan;
-  private final RowSelector prober;
+  private final RowSelector selector;
   private final long rowLimit;
   private final Map<List<Object>, Needs> needsByKind = new ConcurrentHashMap<>();
 
   /** {@code rowLimit} lets a preview stop at a file's first matching rows. */
-  RangeReader(Workshop shop, BoundQuery plan, RowSelector prober, long rowLimit) {
+  RangeReader(Workshop shop, BoundQuery plan, RowSelector selector, long rowLimit) {
     this.shop = shop;
     this.plan = plan;
-    this.prober = prober;
+    this.selector = selector;
     this.rowLimit = rowLimit;
   }
 
   @Override
-  public FetchedSplit read(Split job, Transfer transfer, FileContent.Parquet file, Dates dates) {
-    return shop.compute(() -> new Reading(job, transfer, file, dates)).read();
+  public FetchedSplit read(Split split, Transfer transfer, FileContent.Parquet file, Dates dates) {
+    return shop.compute(() -> new FileScan(split, transfer, file, dates)).read();
   }
 
   private Needs needsOf(Schema file, Dates dates) {
@@ -62,10 +67,10 @@ final class RangeReader implements ParquetReader {
                 !plan.knowsOutputOf(file)));
   }
 
-  private final class Reading {
-    private final Split job;
+  private final class FileScan {
+    private final Split split;
     private final Transfer transfer;
-    private final SparseFile mirror;
+    private final SparseFile sparseFile;
     private final Dates dates;
     private final Needs needs;
     private final Excerpt all;
@@ -73,18 +78,18 @@ final class RangeReader implements ParquetReader {
     private final long skippable;
     private final boolean narrows;
 
-    Reading(Split job, Transfer transfer, FileContent.Parquet file, Dates dates) {
-      this.job = job;
+    FileScan(Split split, Transfer transfer, FileContent.Parquet file, Dates dates) {
+      this.split = split;
       this.transfer = transfer;
-      this.mirror = transfer.mirror();
+      this.sparseFile = transfer.sparseFile();
       this.dates = dates;
       this.needs = needsOf(file.columns(), dates);
       this.all = Excerpt.of(file.footer(), needs.all().positions(), needs.condition());
       this.filter = Excerpt.of(file.footer(), needs.filter().positions(), needs.condition());
       Spans allSpans = all.spans();
       Spans filterSpans = filter.spans();
-      shop.habits.sawNeeded(allSpans, transfer.file().size());
-      this.skippable = allSpans.minus(filterSpans).minus(mirror.held()).size();
+      shop.hints.recordNeeded(allSpans, transfer.file().size());
+      this.skippable = allSpans.minus(filterSpans).minus(sparseFile.held()).size();
       boolean canNarrow =
           plan.canProbe() && all.rowCount() > 0 && all.rowCount() < Integer.MAX_VALUE;
       this.narrows = canNarrow && (all.rowCount() > rowLimit || probingPays(allSpans, filterSpans));
@@ -95,13 +100,15 @@ final class RangeReader implements ParquetReader {
         return false;
       }
       CostModel costs = shop.costs();
-      long rest = costs.costOf(allSpans.minus(filterSpans), mirror.held());
+      long rest = costs.costOf(allSpans.minus(filterSpans), sparseFile.held());
       long extra =
-          costs.costOf(filterSpans, mirror.held()) + rest - costs.costOf(allSpans, mirror.held());
-      // The probe is also one more round trip in a row, and a statement.
+          costs.costOf(filterSpans, sparseFile.held())
+              + rest
+              - costs.costOf(allSpans, sparseFile.held());
+      // A probe also costs a sequential round trip and a statement.
       return skippable > ALWAYS_WORTH_PROBING
-          || (double) rest * shop.habits.skippedShare()
-              > (double) (extra + 2 * costs.requestBytes());
+          || (double) rest * shop.hints.skippedShare()
+              > (double) (extra + 2 * costs.mergeGapBytes());
     }
 
     FetchedSplit read() {
@@ -109,19 +116,19 @@ final class RangeReader implements ParquetReader {
         return complete(all, needs.all(), unfiltered(all));
       }
       BitSet rows = matchingRows();
-      long heldBefore = mirror.held().size();
+      long heldBefore = sparseFile.held().size();
       Excerpt narrow =
           shop.compute(
-              () -> filter.narrowTo(rows, needs.output().positions(), mirror, shop.costs()));
-      FetchedSplit piece = complete(narrow, needs.output(), Form.FILTERED);
-      shop.habits.sawProbe(skippable, skippable - (mirror.held().size() - heldBefore));
-      return piece;
+              () -> filter.narrowTo(rows, needs.output().positions(), sparseFile, shop.costs()));
+      FetchedSplit fetched = complete(narrow, needs.output(), Form.FILTERED);
+      shop.hints.recordProbe(skippable, skippable - (sparseFile.held().size() - heldBefore));
+      return fetched;
     }
 
     private BitSet matchingRows() {
       var rows = new BitSet();
       if (plan.hasFilter(dates)) {
-        rows = prober.matchingRows(fetch(filter, needs.filter(), unfiltered(filter)));
+        rows = selector.matchingRows(fetch(filter, needs.filter(), unfiltered(filter)));
       } else {
         rows.set(0, (int) Math.min(rowLimit, all.rowCount()));
       }
@@ -138,29 +145,29 @@ final class RangeReader implements ParquetReader {
     /** A file without a matching row still goes to DuckDB if it brings a new column or type. */
     private FetchedSplit complete(Excerpt excerpt, Columns columns, Form form) {
       return excerpt.rowCount() == 0 && !needs.addsToOutput()
-          ? FetchedSplit.nothing(job, transfer)
+          ? FetchedSplit.nothing(split, transfer)
           : fetch(excerpt, columns, form);
     }
 
     private FetchedSplit fetch(Excerpt excerpt, Columns columns, Form form) {
       Spans missing = missingOrWritten(excerpt);
       if (!missing.isEmpty()) {
-        transfer.reserve(excerpt.spans().minus(mirror.held()).size());
+        transfer.reserve(excerpt.spans().minus(sparseFile.held()).size());
       }
       for (; !missing.isEmpty(); missing = missingOrWritten(excerpt)) {
         transfer.fetch(missing);
       }
       var shape = new Batch.Shape(columns.schema(), null, form, dates);
       return new FetchedSplit(
-          job, transfer, shape, FetchedSplit.Place.LOCAL_COPY, excerpt.spans().size());
+          split, transfer, shape, FetchedSplit.Place.LOCAL_COPY, excerpt.spans().size());
     }
 
     private Spans missingOrWritten(Excerpt excerpt) {
       return shop.compute(
           () -> {
-            Spans missing = excerpt.missing(mirror);
+            Spans missing = excerpt.missing(sparseFile);
             if (missing.isEmpty()) {
-              excerpt.write(mirror);
+              excerpt.write(sparseFile);
             }
             return missing;
           });

@@ -10,40 +10,40 @@ import java.util.concurrent.CompletableFuture;
 
 /** Has DuckDB run the user's own filter on excerpts of its columns, and tell which rows pass. */
 final class RowSelector {
-  private record Question(FetchedSplit piece, CompletableFuture<BitSet> rows) {}
+  private record Request(FetchedSplit fetched, CompletableFuture<BitSet> rows) {}
 
-  private final BatchExecutor sieve;
-  private final Batcher<Question> batcher;
+  private final BatchExecutor executor;
+  private final Batcher<Request> batcher;
 
-  RowSelector(Tasks tasks, BatchExecutor sieve) {
-    this.sieve = sieve;
-    this.batcher = new Batcher<>(tasks, 1, 0, Question::piece, this::answer);
+  RowSelector(Tasks tasks, BatchExecutor executor) {
+    this.executor = executor;
+    this.batcher = new Batcher<>(tasks, 1, 0, Request::fetched, this::execute);
   }
 
   BitSet matchingRows(FetchedSplit excerpt) {
-    var question = new Question(excerpt, new CompletableFuture<>());
-    batcher.add(question);
-    return Tasks.await(question.rows());
+    var request = new Request(excerpt, new CompletableFuture<>());
+    batcher.add(request);
+    return Tasks.await(request.rows());
   }
 
-  private void answer(List<Question> questions) {
-    List<FetchedSplit> pieces = questions.stream().map(Question::piece).toList();
-    Batch batch = FetchedSplit.batchOf(Objects.requireNonNull(pieces.get(0).shape()), pieces);
+  private void execute(List<Request> requests) {
+    List<FetchedSplit> splits = requests.stream().map(Request::fetched).toList();
+    Batch batch = FetchedSplit.batchOf(Objects.requireNonNull(splits.get(0).shape()), splits);
     try {
       try {
-        List<BitSet> rows = sieve.probe(batch);
+        List<BitSet> rows = executor.probe(batch);
         for (int i = 0; i < rows.size(); i++) {
-          questions.get(i).rows().complete(rows.get(i));
+          requests.get(i).rows().complete(rows.get(i));
         }
       } catch (SqlFailure failure) {
-        if (questions.size() == 1) {
-          throw FailureDiagnosis.of(failure, sieve, batch, pieces.get(0).job());
+        if (requests.size() == 1) {
+          throw FailureDiagnosis.of(failure, executor, batch, splits.get(0).split());
         }
         // One at a time, to find out which file it was.
-        questions.forEach(question -> answer(List.of(question)));
+        requests.forEach(request -> execute(List.of(request)));
       }
     } catch (RuntimeException | OutOfMemoryError e) {
-      questions.forEach(question -> question.rows().completeExceptionally(e));
+      requests.forEach(request -> request.rows().completeExceptionally(e));
     }
   }
 

@@ -33,19 +33,19 @@ public final class ScanPipeline {
   private static final long LINGER_MILLIS = 250;
 
   private record Stages(
-      BoundQuery plan, ParquetReader reader, RowSelector prober, Batcher<FetchedSplit> stager) {}
+      BoundQuery plan, ParquetReader reader, RowSelector selector, Batcher<FetchedSplit> stager) {}
 
   private final Session session;
   private final Extent extent;
   private final Workshop shop;
   private final Stager.Sink sink;
-  private final ProgressTracker tally;
+  private final ProgressTracker tracker;
   private final int maxWorkers;
   private final CompletableFuture<Stages> stages = new CompletableFuture<>();
   private final Map<FileId, Transfer> transfers = new ConcurrentHashMap<>();
   private final Map<FileId, FileFailure> failures = new ConcurrentHashMap<>();
-  private final AtomicLong ranks = new AtomicLong();
-  private final Queue<Split> jobs = new ArrayDeque<>();
+  private final AtomicLong priorities = new AtomicLong();
+  private final Queue<Split> splits = new ArrayDeque<>();
   private int workers;
   private @Nullable RuntimeException stoppedBy;
 
@@ -59,14 +59,14 @@ public final class ScanPipeline {
     public static final Extent ALL = new Extent(Long.MAX_VALUE, Long.MAX_VALUE);
   }
 
-  public ScanPipeline(Session session, Extent extent, Stager.Sink sink, ProgressTracker tally) {
+  public ScanPipeline(Session session, Extent extent, Stager.Sink sink, ProgressTracker tracker) {
     this.extent = extent;
     this.session = session;
     this.shop = new Workshop(session, extent.storedRows());
     this.sink = sink;
-    this.tally = tally;
+    this.tracker = tracker;
     // More files than connections, since some are always waiting for DuckDB.
-    int connections = session.settings().effort().http().maxConnections();
+    int connections = session.settings().resources().http().maxConnections();
     this.maxWorkers =
         session.settings().input().glob() == null ? connections + connections / 2 + 2 : 8;
   }
@@ -74,13 +74,13 @@ public final class ScanPipeline {
   /** The sample opens files through this, so that they are not fetched a second time. */
   public Transfer transferOf(SourceFile file) {
     return transfers.computeIfAbsent(
-        file.id(), id -> new Transfer(shop, file, ranks.getAndIncrement()));
+        file.id(), id -> new Transfer(shop, file, priorities.getAndIncrement()));
   }
 
-  public synchronized void add(Split job) {
+  public synchronized void add(Split split) {
     if (stoppedBy == null) {
-      tally.due(job.file());
-      jobs.add(job);
+      tracker.due(split.file());
+      splits.add(split);
       if (workers < maxWorkers) {
         workers++;
         session.tasks().start(this::work);
@@ -89,64 +89,65 @@ public final class ScanPipeline {
   }
 
   public void start(BoundQuery plan) {
-    var sieve = new BatchExecutor(plan);
-    var prober = new RowSelector(session.tasks(), sieve);
-    var stager = new Stager(shop, plan, sieve, sink, tally, this::fail);
-    ParquetReader ranges = new RangeReader(shop, plan, prober, extent.matchingRows());
-    boolean httpfs = session.settings().effort().reader() == FetchRequest.Reader.HTTPFS;
+    var executor = new BatchExecutor(plan);
+    var selector = new RowSelector(session.tasks(), executor);
+    var stager = new Stager(shop, plan, executor, sink, tracker, this::fail);
+    ParquetReader ranges = new RangeReader(shop, plan, selector, extent.matchingRows());
+    boolean httpfs = session.settings().resources().reader() == FetchRequest.Reader.HTTPFS;
     var batcher =
-        new Batcher<FetchedSplit>(session.tasks(), 2, LINGER_MILLIS, piece -> piece, stager::stage);
+        new Batcher<FetchedSplit>(
+            session.tasks(), 2, LINGER_MILLIS, fetched -> fetched, stager::stage);
     // A sampled file that is not due would hold its share for good, and others would wait for it.
     transfers.values().forEach(Transfer::setAside);
     shop.budget.enforce();
     stages.complete(
         new Stages(
-            plan, httpfs ? new HttpfsReader(session, plan, ranges) : ranges, prober, batcher));
+            plan, httpfs ? new HttpfsReader(session, plan, ranges) : ranges, selector, batcher));
   }
 
   private void work() {
-    for (Split job; (job = nextJob()) != null; ) {
+    for (Split split; (split = nextSplit()) != null; ) {
       try {
-        process(job);
+        process(split);
       } catch (RuntimeException | Error e) {
-        fail(job, e);
+        fail(split, e);
       }
     }
   }
 
-  private synchronized @Nullable Split nextJob() {
-    Split job = jobs.poll();
-    if (job == null) {
+  private synchronized @Nullable Split nextSplit() {
+    Split split = splits.poll();
+    if (split == null) {
       workers--;
       notifyAll();
     }
-    return job;
+    return split;
   }
 
-  private void process(Split job) {
-    Transfer transfer = transferOf(job.file());
+  private void process(Split split) {
+    Transfer transfer = transferOf(split.file());
     try {
       if (!stages.isDone()) {
         transfer.start();
       }
       Stages ready = Tasks.await(stages);
-      FetchedSplit piece = read(ready, job, transfer);
+      FetchedSplit fetched = read(ready, split, transfer);
       transfer.finish();
-      ready.stager().add(piece);
+      ready.stager().add(fetched);
     } catch (RuntimeException | Error e) {
       transfer.close();
       throw e;
     } finally {
-      transfers.remove(job.file().id());
+      transfers.remove(split.file().id());
     }
   }
 
-  private FetchedSplit read(Stages ready, Split job, Transfer transfer) {
+  private FetchedSplit read(Stages ready, Split split, Transfer transfer) {
     BoundQuery plan = ready.plan();
     FileContent content = transfer.open();
     if (content instanceof FileContent.Parquet parquet) {
-      Widening.requireNone(plan, job, parquet.columns(), TypeOrigin.STORED);
-      return ready.reader().read(job, transfer, parquet, datesOf(job, parquet.columns(), plan));
+      Widening.requireNone(plan, split, parquet.columns(), TypeOrigin.STORED);
+      return ready.reader().read(split, transfer, parquet, datesOf(split, parquet.columns(), plan));
     } else if (content instanceof FileContent.Csv csv) {
       var columns = csv.format().columns();
       if (columns.names().stream().noneMatch(plan.sampled()::has)) {
@@ -155,29 +156,29 @@ public final class ScanPipeline {
                 + " other data");
       }
       Widening.requireNone(
-          plan, job, plan.newColumnsOf(csv.format(), csv.file()), TypeOrigin.INFERRED);
+          plan, split, plan.newColumnsOf(csv.format(), csv.file()), TypeOrigin.INFERRED);
       var shape =
-          new Batch.Shape(columns, csv.format(), Batch.Form.WHOLE, datesOf(job, columns, plan));
+          new Batch.Shape(columns, csv.format(), Batch.Form.WHOLE, datesOf(split, columns, plan));
       return new FetchedSplit(
-          job, transfer, shape, FetchedSplit.Place.LOCAL_COPY, Disk.size(csv.file()));
+          split, transfer, shape, FetchedSplit.Place.LOCAL_COPY, Disk.size(csv.file()));
     }
-    return FetchedSplit.nothing(job, transfer);
+    return FetchedSplit.nothing(split, transfer);
   }
 
-  private Dates datesOf(Split job, Schema columns, BoundQuery plan) {
+  private Dates datesOf(Split split, Schema columns, BoundQuery plan) {
     boolean canTrim = plan.trimsDatesOf(columns);
-    if (!canTrim && !job.dates().isAll()) {
+    if (!canTrim && !split.dates().isAll()) {
       session.notice(
           "partition %s reaches beyond the dates asked for, and is kept whole: its files have no date column \"%s\" to trim it by. --date-column can name one."
-              .formatted(job.file().id().key(), session.catalog().partitioning().column()));
+              .formatted(split.file().id().key(), session.catalog().partitioning().column()));
     }
-    return canTrim ? job.dates() : Dates.ALL;
+    return canTrim ? split.dates() : Dates.ALL;
   }
 
-  private void fail(Split job, Throwable thrown) {
+  private void fail(Split split, Throwable thrown) {
     if (thrown instanceof FileFailure failure) {
-      failures.put(job.file().id(), failure.in(job.file()));
-      session.detail("failed: " + job.file() + ": " + failure.getMessage());
+      failures.put(split.file().id(), failure.in(split.file()));
+      session.detail("failed: " + split.file() + ": " + failure.getMessage());
     } else {
       stop(thrown instanceof Widening widening ? widening : Failures.of(thrown));
     }
@@ -185,7 +186,7 @@ public final class ScanPipeline {
 
   /** Starts no further file. Those in flight go on only if they can still add to the progress. */
   public synchronized void stop(RuntimeException reason) {
-    jobs.clear();
+    splits.clear();
     if (stoppedBy == null) {
       stoppedBy = reason;
       if (!(reason instanceof WinnowException failure
@@ -205,11 +206,11 @@ public final class ScanPipeline {
     Stages ready = stages.isCompletedExceptionally() ? null : Tasks.await(stages);
     awaitWorkers(2);
     if (ready != null) {
-      ready.stager().hurry();
+      ready.stager().flush();
     }
     awaitWorkers(0);
     if (ready != null) {
-      ready.prober().finish();
+      ready.selector().finish();
       ready.stager().finish();
     }
     transfers.values().forEach(Transfer::close);

@@ -27,7 +27,7 @@ public final class SchemaSampler {
   /** How far to look from each end for a file that is not broken or blank. */
   private static final int CANDIDATES = 3;
 
-  private record Sample(SourceFile file, Schema columns, TypeOrigin typing) {}
+  private record Sample(SourceFile file, Schema columns, TypeOrigin typeOrigin) {}
 
   private final Session session;
   private final ParsedQuery query;
@@ -40,8 +40,9 @@ public final class SchemaSampler {
   }
 
   public BoundQuery planFor(Schema sampled) {
-    Partitioning split = session.catalog().partitioning();
-    return new BoundQuery(query, sampled, partitionBy, split.isByDate() ? split.column() : null);
+    Partitioning partitioning = session.catalog().partitioning();
+    return new BoundQuery(
+        query, sampled, partitionBy, partitioning.isByDate() ? partitioning.column() : null);
   }
 
   /** Looks at the first and the last of the files. */
@@ -61,13 +62,13 @@ public final class SchemaSampler {
     Schema merged = Schema.EMPTY;
     for (Sample sample : ends.stream().flatMap(Optional::stream).toList()) {
       if (merged.size() > 0
-          && sample.typing() == TypeOrigin.INFERRED
+          && sample.typeOrigin() == TypeOrigin.INFERRED
           && sample.columns().names().stream().noneMatch(merged::has)) {
         // Probably a part without a header, which its own reading will report.
         continue;
       }
       try {
-        merged = BoundQuery.merge(query, merged, sample.columns(), sample.typing());
+        merged = BoundQuery.merge(query, merged, sample.columns(), sample.typeOrigin());
       } catch (WinnowException clash) {
         throw Failures.in(sample.file(), clash);
       }

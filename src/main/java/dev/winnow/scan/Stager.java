@@ -36,105 +36,105 @@ public final class Stager {
 
   private final Workshop shop;
   private final BoundQuery plan;
-  private final BatchExecutor sieve;
+  private final BatchExecutor executor;
   private final Sink sink;
-  private final ProgressTracker tally;
+  private final ProgressTracker tracker;
   private final BiConsumer<Split, Throwable> onFailure;
   private final String signature;
 
   Stager(
       Workshop shop,
       BoundQuery plan,
-      BatchExecutor sieve,
+      BatchExecutor executor,
       Sink sink,
-      ProgressTracker tally,
+      ProgressTracker tracker,
       BiConsumer<Split, Throwable> onFailure) {
     this.shop = shop;
     this.plan = plan;
-    this.sieve = sieve;
+    this.executor = executor;
     this.sink = sink;
-    this.tally = tally;
+    this.tracker = tracker;
     this.onFailure = onFailure;
     this.signature = plan.signature();
   }
 
   /** Reports failures and never throws. */
-  void stage(List<FetchedSplit> pieces) {
+  void stage(List<FetchedSplit> splits) {
     try {
-      if (pieces.size() == 1 || plan.isOpaque() || !tryTogether(pieces)) {
-        pieces.forEach(this::stageAlone);
+      if (splits.size() == 1 || plan.usesUnnamedColumns() || !tryTogether(splits)) {
+        splits.forEach(this::stageAlone);
       }
     } catch (RuntimeException | OutOfMemoryError e) {
-      onFailure.accept(pieces.get(0).job(), e);
+      onFailure.accept(splits.get(0).split(), e);
     } finally {
-      pieces.forEach(piece -> piece.transfer().close());
+      splits.forEach(fetched -> fetched.transfer().close());
     }
   }
 
   /** False if it takes one file at a time to find out which is at fault. */
-  private boolean tryTogether(List<FetchedSplit> pieces) {
+  private boolean tryTogether(List<FetchedSplit> splits) {
     try {
-      run(pieces, pieces.get(0).shape());
+      run(splits, splits.get(0).shape());
       return true;
     } catch (SqlFailure | FileFailure failure) {
-      shop.session.detail("a batch of " + pieces.size() + " files failed: " + failure.getMessage());
+      shop.session.detail("a batch of " + splits.size() + " files failed: " + failure.getMessage());
       return false;
     }
   }
 
-  private void stageAlone(FetchedSplit piece) {
-    Batch.Shape shape = piece.shape();
+  private void stageAlone(FetchedSplit fetched) {
+    Batch.Shape shape = fetched.shape();
     try {
       try {
-        run(List.of(piece), shape);
+        run(List.of(fetched), shape);
       } catch (SqlFailure failure) {
-        recover(piece, Objects.requireNonNull(shape), failure);
+        recover(fetched, Objects.requireNonNull(shape), failure);
       }
     } catch (FileFailure failure) {
-      onFailure.accept(piece.job(), failure);
+      onFailure.accept(fetched.split(), failure);
     }
   }
 
   /** The rows that the dialect was told from may have held no escaped quote. */
-  private void recover(FetchedSplit piece, Batch.Shape shape, SqlFailure failure) {
+  private void recover(FetchedSplit fetched, Batch.Shape shape, SqlFailure failure) {
     CsvFormat csv = shape.csv();
     if (csv == null || CsvFormat.malformedRow(failure).isEmpty()) {
-      throw explain(piece, shape, failure);
+      throw explain(fetched, shape, failure);
     }
     var other =
         new Batch.Shape(shape.columns(), csv.withOtherEscape(), shape.form(), shape.dates());
     try {
-      run(List.of(piece), other);
+      run(List.of(fetched), other);
     } catch (SqlFailure again) {
-      boolean parses = sieve.isReadable(FetchedSplit.batchOf(other, List.of(piece)));
-      throw parses ? explain(piece, other, again) : explain(piece, shape, failure);
+      boolean parses = executor.isReadable(FetchedSplit.batchOf(other, List.of(fetched)));
+      throw parses ? explain(fetched, other, again) : explain(fetched, shape, failure);
     }
   }
 
-  private RuntimeException explain(FetchedSplit piece, Batch.Shape shape, SqlFailure failure) {
+  private RuntimeException explain(FetchedSplit fetched, Batch.Shape shape, SqlFailure failure) {
     CsvFormat csv = shape.csv();
     if (csv != null && failure.inexact().isPresent()) {
-      Schema own = plan.evaluatedTypesOf(csv, piece.transfer().localFile());
-      Widening.requireNone(plan, piece.job(), own, TypeOrigin.INFERRED);
+      Schema own = plan.evaluatedTypesOf(csv, fetched.transfer().localFile());
+      Widening.requireNone(plan, fetched.split(), own, TypeOrigin.INFERRED);
     }
     return FailureDiagnosis.of(
-        failure, sieve, FetchedSplit.batchOf(shape, List.of(piece)), piece.job());
+        failure, executor, FetchedSplit.batchOf(shape, List.of(fetched)), fetched.split());
   }
 
-  private void run(List<FetchedSplit> pieces, Batch.@Nullable Shape shape) {
+  private void run(List<FetchedSplit> splits, Batch.@Nullable Shape shape) {
     shop.requireWanted();
-    FetchedSplit first = pieces.get(0);
+    FetchedSplit first = splits.get(0);
     var reading =
         new Store.Reading(
-            pieces.stream().map(piece -> piece.job().file().id()).toList(),
-            first.job().dates(),
-            first.typing(),
+            splits.stream().map(fetched -> fetched.split().file().id()).toList(),
+            first.split().dates(),
+            first.typeOrigin(),
             signature);
     long rows = 0;
     if (shape == null) {
       sink.accept(reading, Schema.EMPTY, null);
     } else {
-      BatchExecutor.Staged staged = sift(pieces, shape, reading);
+      BatchExecutor.Staged staged = execute(splits, shape, reading);
       Wave.requireFewEnough(shop.session.engine(), staged, plan.partitionBy());
       rows = staged.rows();
       sink.accept(reading, staged.schema(), rows == 0 ? null : staged);
@@ -143,33 +143,33 @@ public final class Stager {
       }
     }
     shop.session.detail(
-        "staged " + Words.count(rows, "row") + " of " + Words.count(pieces.size(), "file"));
-    tally.read(pieces.stream().map(piece -> piece.job().file()).toList(), rows);
+        "staged " + Words.count(rows, "row") + " of " + Words.count(splits.size(), "file"));
+    tracker.read(splits.stream().map(fetched -> fetched.split().file()).toList(), rows);
   }
 
   /** httpfs cannot renew a link or wait out an outage, so its batch is repeated as a whole. */
-  private BatchExecutor.Staged sift(
-      List<FetchedSplit> pieces, Batch.Shape shape, Store.Reading reading) {
+  private BatchExecutor.Staged execute(
+      List<FetchedSplit> splits, Batch.Shape shape, Store.Reading reading) {
     for (int failures = 1; ; failures++) {
       Path file = sink.newFile();
       try {
-        return sieve.stage(FetchedSplit.batchOf(shape, pieces), file, sink.rejectsOf(reading));
+        return executor.stage(FetchedSplit.batchOf(shape, splits), file, sink.rejectsOf(reading));
       } catch (SqlFailure failure) {
         Disk.delete(file);
-        if (pieces.get(0).place() == FetchedSplit.Place.LOCAL_COPY || !failure.isNetwork()) {
+        if (splits.get(0).place() == FetchedSplit.Place.LOCAL_COPY || !failure.isNetwork()) {
           throw failure;
         } else if (failures
-            > (pieces.size() > 1 ? 1 : shop.session.settings().effort().http().retries())) {
+            > (splits.size() > 1 ? 1 : shop.session.settings().resources().http().retries())) {
           throw new FileFailure(FileFailure.Kind.UNREACHABLE, failure.reason());
         }
         shop.session.detail("repeating a batch with fresh links after: " + failure.reason());
-        shop.session.tasks().forEach(pieces, 8, Stager::refreshLink);
+        shop.session.tasks().forEach(splits, 8, Stager::refreshLink);
       }
     }
   }
 
   /** One byte through winnow's own client does the waiting and renewing, and checks the version. */
-  private static void refreshLink(FetchedSplit piece) {
-    piece.transfer().source().read(List.of(new Span(0, 1)), 0, (offset, bytes) -> {});
+  private static void refreshLink(FetchedSplit fetched) {
+    fetched.transfer().source().read(List.of(new Span(0, 1)), 0, (offset, bytes) -> {});
   }
 }

@@ -41,23 +41,23 @@ public final class Transfer implements ByteSource.Sink, AutoCloseable {
   private final SourceFile file;
   private final FormatHint named;
   private final ByteSource source;
-  private final long rank;
+  private final long priority;
   private final ScratchBudget.Share share;
-  private SparseFile mirror;
+  private SparseFile sparseFile;
   private long size;
   private long baseShare = LEAST_SHARE;
   private @Nullable FileContent content;
   private @Nullable RuntimeException failure;
 
-  Transfer(Workshop shop, SourceFile file, long rank) {
+  Transfer(Workshop shop, SourceFile file, long priority) {
     this.shop = shop;
     this.file = file;
     this.named = FormatHint.of(file.extension());
     this.source = file.bytes().get();
-    this.rank = rank;
+    this.priority = priority;
     this.share = shop.budget.new Share();
     this.size = file.size();
-    this.mirror = new SparseFile(shop.session.newScratchFile(), size);
+    this.sparseFile = new SparseFile(shop.session.newScratchFile(), size);
   }
 
   SourceFile file() {
@@ -68,17 +68,17 @@ public final class Transfer implements ByteSource.Sink, AutoCloseable {
     return source;
   }
 
-  SparseFile mirror() {
-    return mirror;
+  SparseFile sparseFile() {
+    return sparseFile;
   }
 
   /** What DuckDB reads. */
   synchronized Path localFile() {
-    return content instanceof FileContent.Csv csv ? csv.file() : mirror.path();
+    return content instanceof FileContent.Csv csv ? csv.file() : sparseFile.path();
   }
 
   boolean isWhole() {
-    return mirror.held().contains(new Span(0, size));
+    return sparseFile.held().contains(new Span(0, size));
   }
 
   /**
@@ -87,9 +87,9 @@ public final class Transfer implements ByteSource.Sink, AutoCloseable {
    */
   synchronized void start() {
     if (failure == null
-        && mirror.held().isEmpty()
+        && sparseFile.held().isEmpty()
         && size > 0
-        && !shop.habits.rangesIgnored()
+        && !shop.hints.rangesIgnored()
         && !shop.isCapped()) {
       remembering(
           () ->
@@ -147,12 +147,12 @@ public final class Transfer implements ByteSource.Sink, AutoCloseable {
     }
     reserve(named == FormatHint.PACKED ? size * (1 + USUAL_GZIP_RATIO) : size);
     fetchWhole();
-    replaceWith(shop.compute(() -> shop.textFiles.plain(mirror.path())));
+    replaceWith(shop.compute(() -> shop.textFiles.plain(sparseFile.path())));
     share.resize(LEAST_SHARE + size);
-    if (named == FormatHint.PARQUET || TextFiles.isParquet(mirror.path())) {
+    if (named == FormatHint.PARQUET || TextFiles.isParquet(sparseFile.path())) {
       return readFooter();
     }
-    return textContentOf(mirror.path());
+    return textContentOf(sparseFile.path());
   }
 
   /** The start of a large text file, if that holds more than this many rows. */
@@ -164,7 +164,7 @@ public final class Transfer implements ByteSource.Sink, AutoCloseable {
     var start = new Span(0, PEEK_BYTES);
     fetch(Spans.of(start));
     return shop.textFiles
-        .firstRows(mirror.read(start), count)
+        .firstRows(sparseFile.read(start), count)
         .map(shop.textFiles::plain)
         .map(this::textContentOf);
   }
@@ -179,39 +179,40 @@ public final class Transfer implements ByteSource.Sink, AutoCloseable {
   private boolean startsAsParquet() {
     var magic = new Span(0, Math.min(4, size));
     fetch(Spans.of(magic));
-    return Footer.isMagic(mirror.read(magic));
+    return Footer.isMagic(sparseFile.read(magic));
   }
 
   private void replaceWith(Path plain) {
-    if (!plain.equals(mirror.path())) {
-      mirror.close();
-      Disk.delete(mirror.path());
+    if (!plain.equals(sparseFile.path())) {
+      sparseFile.close();
+      Disk.delete(sparseFile.path());
       size = Disk.size(plain);
-      mirror = new SparseFile(plain, size);
+      sparseFile = new SparseFile(plain, size);
     }
   }
 
   /** A file that is cheaper to take whole than by its tail and then its columns is taken whole. */
   private Span tail() {
-    var tail = new Span(Math.max(0, size - shop.habits.tailBytes()), size);
+    var tail = new Span(Math.max(0, size - shop.hints.tailBytes()), size);
     CostModel costs = shop.costs();
-    long columns = costs.costOf(shop.habits.likelyNeeded(size), Spans.of(tail));
+    long columns = costs.costOf(shop.hints.likelyNeeded(size), Spans.of(tail));
     // Near the break-even point files go both ways, which uses the link and the connections alike.
     // If all went one way, they would swing from exhausting the one to exhausting the other.
-    double leaning = 0.4 + 0.1 * (double) (rank * 3 % 8);
+    double wholeFileBias = 0.4 + 0.1 * (double) (priority * 3 % 8);
     boolean whole =
         size <= LARGEST_TAKEN_WHOLE
             && (double) size
                 <= (double) tail.length()
-                    + Math.max((double) costs.requestBytes() / 2, leaning * (double) columns);
+                    + Math.max(
+                        (double) costs.mergeGapBytes() / 2, wholeFileBias * (double) columns);
     return whole ? new Span(0, size) : tail;
   }
 
   private FileContent readFooter() {
-    if (!mirror.held().contains(size - 1)) {
+    if (!sparseFile.held().contains(size - 1)) {
       fetch(Spans.of(tail()));
     }
-    Span location = Footer.locate(mirror, size);
+    Span location = Footer.locate(sparseFile, size);
     baseShare += location.length() * FOOTER_WEIGHT;
     reserve(0);
     fetch(Spans.of(location));
@@ -219,65 +220,68 @@ public final class Transfer implements ByteSource.Sink, AutoCloseable {
   }
 
   private FileContent parseFooter(Span location) {
-    var footer = new Footer(mirror, location);
+    var footer = new Footer(sparseFile, location);
     // Offset indexes lie just before the footer; short ones are worth taking along.
     long indexBytes = location.start() - footer.indexStart();
-    shop.habits.sawTail(
-        size - location.start() + (indexBytes <= shop.costs().requestBytes() / 4 ? indexBytes : 0));
+    shop.hints.recordTail(
+        size
+            - location.start()
+            + (indexBytes <= shop.costs().mergeGapBytes() / 4 ? indexBytes : 0));
     return new FileContent.Parquet(footer, shop.schemaOf(footer));
   }
 
   /** Waits until there is scratch space for this many bytes beyond those that are held. */
   void reserve(long bytes) {
-    share.growTo(baseShare + mirror.held().size() + bytes);
+    share.growTo(baseShare + sparseFile.held().size() + bytes);
   }
 
   /** Gives back what was reserved and not needed, and leaves the local copy for DuckDB. */
   void finish() {
-    mirror.close();
-    share.resize(LEAST_SHARE + mirror.held().size());
+    sparseFile.close();
+    share.resize(LEAST_SHARE + sparseFile.held().size());
   }
 
   void fetch(Spans wanted) {
-    if (!wanted.minus(mirror.held()).isEmpty()
-        && (shop.habits.rangesIgnored() || !tryFetch(wanted))) {
+    if (!wanted.minus(sparseFile.held()).isEmpty()
+        && (shop.hints.rangesIgnored() || !tryFetch(wanted))) {
       reserve(size);
       fetchWhole();
     }
   }
 
   private void fetchWhole() {
-    if (file.id().size() == FileId.UNKNOWN_SIZE && mirror.held().isEmpty()) {
-      mirror.nowHolds(source.read(List.of(new Span(0, 1)), rank, this));
-      size = mirror.length();
+    if (file.id().size() == FileId.UNKNOWN_SIZE && sparseFile.held().isEmpty()) {
+      sparseFile.markFetched(source.read(List.of(new Span(0, 1)), priority, this));
+      size = sparseFile.length();
     }
     Spans all = Spans.of(new Span(0, size));
     while (!isWhole()) {
       // Asking for all at once also suits a server that does honour ranges after all.
-      boolean atOnce = shop.habits.rangesIgnored();
-      mirror.nowHolds(
-          source.read(atOnce ? all.list() : shop.costs().requests(all, mirror.held()), rank, this));
+      boolean atOnce = shop.hints.rangesIgnored();
+      sparseFile.markFetched(
+          source.read(
+              atOnce ? all.list() : shop.costs().requests(all, sparseFile.held()), priority, this));
     }
   }
 
   /** False if the server sent the whole file instead, and there was no room for it. */
   private boolean tryFetch(Spans wanted) {
     shop.requireWanted();
-    List<Span> requests = shop.costs().requests(wanted, mirror.held());
+    List<Span> requests = shop.costs().requests(wanted, sparseFile.held());
     if (!requests.isEmpty()) {
-      Spans written = source.read(requests, rank, this);
-      mirror.nowHolds(written);
+      Spans written = source.read(requests, priority, this);
+      sparseFile.markFetched(written);
       if (!written.equals(Spans.of(requests))) {
-        shop.habits.sawRangeIgnored();
+        shop.hints.recordRangeIgnored();
       }
     }
-    return wanted.minus(mirror.held()).isEmpty();
+    return wanted.minus(sparseFile.held()).isEmpty();
   }
 
   @Override
   public void write(long offset, ByteBuffer bytes) {
     shop.requireWanted();
-    mirror.write(offset, bytes);
+    sparseFile.write(offset, bytes);
   }
 
   @Override
@@ -294,8 +298,8 @@ public final class Transfer implements ByteSource.Sink, AutoCloseable {
   @Override
   public void close() {
     try {
-      mirror.close();
-      Disk.delete(mirror.path());
+      sparseFile.close();
+      Disk.delete(sparseFile.path());
     } catch (UncheckedIOException e) {
       shop.session.detail("could not delete a scratch file: " + e.getMessage());
     } finally {

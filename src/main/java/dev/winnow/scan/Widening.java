@@ -16,12 +16,12 @@ public final class Widening extends RuntimeException {
     this.columns = columns;
   }
 
-  static void requireNone(BoundQuery plan, Split job, Schema file, TypeOrigin typing) {
+  static void requireNone(BoundQuery plan, Split split, Schema file, TypeOrigin typeOrigin) {
     Schema wider;
     try {
-      wider = plan.widenedFor(file, typing).orElse(null);
+      wider = plan.widenedFor(file, typeOrigin).orElse(null);
     } catch (WinnowException clash) {
-      throw Failures.in(job.file(), clash);
+      throw Failures.in(split.file(), clash);
     }
     if (wider != null) {
       throw new Widening(wider);

@@ -27,7 +27,7 @@ final class Workshop {
   final Session session;
   final long enoughRows;
   final ScratchBudget budget;
-  final ReadHints habits;
+  final ReadHints hints;
   final TextFiles textFiles;
   private final Map<Object, Schema> schemas = new ConcurrentHashMap<>();
   private final Semaphore cores;
@@ -37,23 +37,23 @@ final class Workshop {
   Workshop(Session session, long enoughRows) {
     this.enoughRows = enoughRows;
     this.session = session;
-    this.habits = session.habits();
+    this.hints = session.hints();
     this.textFiles = new TextFiles(session);
     this.cores = new Semaphore(session.engine().threads(), true);
     long free = session.scratch().toFile().getUsableSpace();
     // Under a cap, few files start at once, so that some finish before it is reached.
-    long underCap = session.settings().effort().http().maxBytes() / 4;
+    long underCap = session.settings().resources().http().maxBytes() / 4;
     this.budget =
         new ScratchBudget(
             Math.min(Math.min(MAX_SCRATCH_BYTES, underCap), free > 0 ? free / 4 : Long.MAX_VALUE));
   }
 
   boolean isCapped() {
-    return session.settings().effort().http().maxBytes() < Long.MAX_VALUE;
+    return session.settings().resources().http().maxBytes() < Long.MAX_VALUE;
   }
 
   CostModel costs() {
-    return new CostModel(session.http().requestBytes());
+    return new CostModel(session.http().mergeGapBytes());
   }
 
   /**

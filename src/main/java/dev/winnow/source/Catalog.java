@@ -12,7 +12,7 @@ public interface Catalog {
   String identity();
 
   /** Starts the requests that a listing of this selection will most likely need. */
-  default void anticipate(Selection selection) {}
+  default void prefetch(Selection selection) {}
 
   default Partitioning partitioning() {
     return Partitioning.NONE;

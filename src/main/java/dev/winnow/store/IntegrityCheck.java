@@ -23,12 +23,12 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
-/** Holds files against the journal, and writes off those that are missing or damaged. */
+/** Checks files against the journal, and drops those that are missing or damaged. */
 public final class IntegrityCheck {
   private IntegrityCheck() {}
 
   /** What is wrong with the file, after reading all of it. */
-  public static Optional<String> faultOf(OutputFolder folder, OutputFile file) {
+  public static Optional<String> damageOf(OutputFolder folder, OutputFile file) {
     Path path = folder.data().resolve(file.path());
     try {
       if (Disk.size(path) != file.bytes()) {
@@ -84,7 +84,7 @@ public final class IntegrityCheck {
             : Set.of();
     List<OutputFile> damaged = new ArrayList<>();
     List<OutputFile> copied = new ArrayList<>();
-    for (OutputFile file : store.read(ledger -> List.copyOf(ledger.files.values()))) {
+    for (OutputFile file : store.read(state -> List.copyOf(state.files.values()))) {
       Path path = folder.data().resolve(file.path());
       boolean untouched =
           Files.exists(path)
@@ -93,7 +93,7 @@ public final class IntegrityCheck {
       if (untouched && !suspects.contains(file.path())) {
         continue;
       }
-      if (faultOf(folder, file).isPresent()) {
+      if (damageOf(folder, file).isPresent()) {
         damaged.add(file);
       } else {
         copied.add(file.modifiedAt(OutputFile.modifiedOf(path)));
@@ -115,9 +115,9 @@ public final class IntegrityCheck {
       var sources =
           damaged.stream()
               .flatMap(file -> file.runs().list().stream())
-              .map(Wave.Run::source)
+              .map(Wave.RowRun::source)
               .toList();
-      Layout layout = store.read(ledger -> ledger.layout);
+      Layout layout = store.read(state -> state.layout);
       store.commit(
           new JournalEntry.Publish(
               Spans.NONE, Spans.NONE, Spans.ofEach(sources), layout, List.of(), paths));
@@ -126,21 +126,21 @@ public final class IntegrityCheck {
 
   static void forgetDamagedStaging(Store store) {
     List<Integer> sources = new ArrayList<>();
-    for (StagedFile file : store.read(ledger -> List.copyOf(ledger.stagedFiles))) {
+    for (StagedFile file : store.read(state -> List.copyOf(state.stagedFiles))) {
       Path path = store.folder().staged().resolve(file.name());
       if (!Files.exists(path) || !Disk.checksum(path).equals(file.checksum())) {
         int end = file.firstSource() + file.sourceCount();
         sources.addAll(
             store.read(
-                ledger ->
-                    ledger.staged.stream()
+                state ->
+                    state.staged.stream()
                         .filter(id -> id >= file.firstSource() && id < end)
                         .boxed()
                         .toList()));
       }
     }
     if (!sources.isEmpty()) {
-      Layout layout = store.read(ledger -> ledger.layout);
+      Layout layout = store.read(state -> state.layout);
       store.commit(
           new JournalEntry.Publish(
               Spans.NONE, Spans.ofEach(sources), Spans.NONE, layout, List.of(), List.of()));

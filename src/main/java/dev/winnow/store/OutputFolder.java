@@ -15,7 +15,7 @@ public record OutputFolder(Path data, Path state) {
   private static final String SUFFIX = ".winnow";
 
   /** What file managers leave behind. */
-  private static final Pattern LITTER =
+  private static final Pattern SYSTEM_FILE =
       Pattern.compile(
           "(?i)\\.DS_Store|\\._.*|desktop\\.ini|Thumbs\\.db|\\.directory|Icon\r"
               + "|\\.nfs\\p{XDigit}+");
@@ -39,8 +39,8 @@ public record OutputFolder(Path data, Path state) {
     return String.valueOf(path.getFileName()).endsWith(SUFFIX);
   }
 
-  public static boolean isLitter(Path file) {
-    return LITTER.matcher(String.valueOf(file.getFileName())).matches();
+  public static boolean isSystemFile(Path file) {
+    return SYSTEM_FILE.matcher(String.valueOf(file.getFileName())).matches();
   }
 
   Path journal() {
@@ -85,7 +85,7 @@ public record OutputFolder(Path data, Path state) {
   /** The files in the output folder, by their paths below it. */
   List<String> presentFiles() {
     return Disk.tree(data).stream()
-        .filter(path -> !Files.isDirectory(path, LinkOption.NOFOLLOW_LINKS) && !isLitter(path))
+        .filter(path -> !Files.isDirectory(path, LinkOption.NOFOLLOW_LINKS) && !isSystemFile(path))
         .map(path -> Disk.relative(data, path))
         .toList();
   }

@@ -19,7 +19,10 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** One run's hold on an output folder: the lock, and the rule that a folder has one request. */
+/**
+ * One run's exclusive use of an output folder: the lock, and the rule that a folder has one
+ * request.
+ */
 public final class OutputLease implements AutoCloseable {
   private final OutputFolder folder;
   private final OutputFolder own;
@@ -71,22 +74,22 @@ public final class OutputLease implements AutoCloseable {
       return resumeShard(identity);
     }
     Store current = openCurrent();
-    StoreState ledger = current.read(all -> all);
+    StoreState state = current.read(all -> all);
     boolean wasDeleted =
-        !folderExisted || (!ledger.files.isEmpty() && folder.presentFiles().isEmpty());
-    boolean holdsNothing = wasDeleted || (ledger.sources.isEmpty() && ledger.files.isEmpty());
+        !folderExisted || (!state.files.isEmpty() && folder.presentFiles().isEmpty());
+    boolean holdsNothing = wasDeleted || (state.sources.isEmpty() && state.files.isEmpty());
     // A declared type is applied as rows are published, so until then it may still change.
     boolean settlesTypes =
-        ledger.files.isEmpty()
-            ? identity.onlyChangesTypesOf(ledger.request)
-            : !ledger.isComplete() && identity.onlyAddsTypesTo(ledger.request);
-    if (!identity.differences(ledger.request).isEmpty()) {
+        state.files.isEmpty()
+            ? identity.onlyChangesTypesOf(state.request)
+            : !state.isComplete() && identity.onlyAddsTypesTo(state.request);
+    if (!identity.differences(state.request).isEmpty()) {
       if (settlesTypes) {
         current.record(new JournalEntry.Request(identity.options()));
       } else if (holdsNothing) {
         current.restart(identity);
       } else {
-        identity.requireSameAs(ledger.request, folder.data());
+        identity.requireSameAs(state.request, folder.data());
       }
     }
     IntegrityCheck.reconcile(current, messages);
@@ -98,7 +101,7 @@ public final class OutputLease implements AutoCloseable {
   public Store overwrite(RequestIdentity identity, String range) {
     openCurrent();
     OutputFolder next = folder.replacement();
-    Map<String, String> begun = new Journal(next.journal()).ledger().request;
+    Map<String, String> begun = new Journal(next.journal()).state().request;
     // An abandoned attempt at other dates would bring its rows along.
     Path rangeMark = next.state().resolve("range-" + Digest.of(range));
     if (!identity.differences(begun).isEmpty() || !Files.exists(rangeMark)) {
@@ -109,7 +112,7 @@ public final class OutputLease implements AutoCloseable {
     Disk.folder(next.data());
     Disk.folder(rangeMark);
     var replacement = new Store(next);
-    if (replacement.read(ledger -> ledger.request.isEmpty())) {
+    if (replacement.read(state -> state.request.isEmpty())) {
       replacement.restart(identity);
     }
     IntegrityCheck.reconcile(replacement, messages);
@@ -132,7 +135,7 @@ public final class OutputLease implements AutoCloseable {
     }
     var current = new Store(folder);
     store = current;
-    folder.requireOnly(current.read(ledger -> ledger.files.keySet()));
+    folder.requireOnly(current.read(state -> state.files.keySet()));
     return current;
   }
 
@@ -142,18 +145,18 @@ public final class OutputLease implements AutoCloseable {
   }
 
   private Store resumeShard(RequestIdentity identity) {
-    StoreState main = new Journal(folder.journal()).ledger();
+    StoreState main = new Journal(folder.journal()).state();
     if (!main.sources.isEmpty()) {
       identity.requireSameAs(main.request, folder.data());
     }
-    if (main.unmoved == null && !Swap.isUnderWay(folder)) {
+    if (main.pendingIntent == null && !Swap.isUnderWay(folder)) {
       folder.requireOnly(main.files.keySet());
     }
     var shard = new Store(own);
-    if (shard.read(ledger -> ledger.sources.isEmpty())) {
+    if (shard.read(state -> state.sources.isEmpty())) {
       shard.restart(identity);
     }
-    identity.requireSameAs(shard.read(ledger -> ledger.request), folder.data());
+    identity.requireSameAs(shard.read(state -> state.request), folder.data());
     if (shard.sampled().isEmpty() && main.sampled != null && !main.sources.isEmpty()) {
       shard.recordSampled(main.sampled);
     }
@@ -190,7 +193,7 @@ public final class OutputLease implements AutoCloseable {
     boolean noJournal =
         store == null
             ? !Files.exists(folder.journal())
-            : store.read(ledger -> ledger.sources.isEmpty() && ledger.files.isEmpty());
+            : store.read(state -> state.sources.isEmpty() && state.files.isEmpty());
     List<Path> ours = List.of(folder.lock(), folder.journal(), folder.staged(), folder.outgoing());
     return noJournal && ours.containsAll(Disk.children(folder.state()));
   }

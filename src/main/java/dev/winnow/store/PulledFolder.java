@@ -27,7 +27,7 @@ import java.util.TreeMap;
 /** A pulled folder as a reader sees it. It takes no lock, so it works while a pull runs. */
 public final class PulledFolder {
   private final OutputFolder folder;
-  private final StoreState ledger;
+  private final StoreState state;
 
   /**
    * What a check of every file found.
@@ -36,7 +36,7 @@ public final class PulledFolder {
    * @param foreign files that winnow did not write
    * @param unfinished why the pull is incomplete, if it is
    */
-  public record Verdict(
+  public record Verification(
       Store.Totals totals,
       Map<String, String> faults,
       List<String> foreign,
@@ -50,16 +50,16 @@ public final class PulledFolder {
               .formatted(folder.data(), folder.state().getFileName()));
     }
     this.folder = folder;
-    this.ledger = new Journal(folder.journal()).ledger();
+    this.state = new Journal(folder.journal()).state();
   }
 
   /** Why the folder may lack rows or hold some twice; empty if it is complete. */
   public Optional<String> unfinished() {
-    Dates dates = ledger.status.unfinished();
+    Dates dates = state.status.unfinished();
     if (!Disk.children(folder.shards()).isEmpty()) {
       return Optional.of(
           "shards have staged rows that are not published; run the same fetch without --shard");
-    } else if (ledger.isComplete() && ledger.unmoved == null && !Swap.isUnderWay(folder)) {
+    } else if (state.isComplete() && state.pendingIntent == null && !Swap.isUnderWay(folder)) {
       return Optional.empty();
     }
     String which = dates.isAll() || dates.isEmpty() ? "" : " of " + dates;
@@ -68,21 +68,21 @@ public final class PulledFolder {
   }
 
   /** The sources that the folder holds, if it belongs to this request. */
-  public List<IngestedFile.Held> holdingsFor(RequestIdentity identity) {
-    return identity.differences(ledger.request).isEmpty() ? ledger.holdings() : List.of();
+  public List<IngestedFile.Holding> holdingsFor(RequestIdentity identity) {
+    return identity.differences(state.request).isEmpty() ? state.holdings() : List.of();
   }
 
   public List<Path> files() {
-    return ledger.files.keySet().stream().map(folder.data()::resolve).toList();
+    return state.files.keySet().stream().map(folder.data()::resolve).toList();
   }
 
   public Schema schema() {
-    return ledger.layout.schema();
+    return state.layout.schema();
   }
 
   /** Its files, with the partition columns at their true types. */
   public Relation.Part part() {
-    List<OutputFile> files = List.copyOf(ledger.files.values());
+    List<OutputFile> files = List.copyOf(state.files.values());
     List<Path> missing = files().stream().filter(file -> !Files.exists(file)).toList();
     if (files.isEmpty()) {
       throw Failures.incomplete(
@@ -93,13 +93,13 @@ public final class PulledFolder {
               + Words.some(missing, 3, ", ")
               + ". Run its fetch again to restore them.");
     }
-    return OutputWriter.partOf(folder, ledger.layout, files);
+    return OutputWriter.partOf(folder, state.layout, files);
   }
 
-  public Verdict verify(Tasks tasks, int parallelism) {
-    List<OutputFile> files = List.copyOf(ledger.files.values());
+  public Verification verify(Tasks tasks, int parallelism) {
+    List<OutputFile> files = List.copyOf(state.files.values());
     List<Optional<String>> found =
-        tasks.map(files, parallelism, file -> IntegrityCheck.faultOf(folder, file));
+        tasks.map(files, parallelism, file -> IntegrityCheck.damageOf(folder, file));
     List<String> present = presentFiles();
     // A running pull may have replaced files meanwhile; only what both journals say is held to.
     var later = new PulledFolder(folder);
@@ -109,7 +109,7 @@ public final class PulledFolder {
     Map<String, String> faults = new TreeMap<>();
     for (int i = 0; i < files.size(); i++) {
       String path = files.get(i).path();
-      if (!swapping && later.ledger.files.containsKey(path) && !moving.contains(path)) {
+      if (!swapping && later.state.files.containsKey(path) && !moving.contains(path)) {
         found.get(i).ifPresent(fault -> faults.put(path, fault));
       }
     }
@@ -120,16 +120,15 @@ public final class PulledFolder {
                     !swapping
                         && !moving.contains(path)
                         && Files.exists(folder.data().resolve(path)))
-            .filter(
-                path -> !ledger.files.containsKey(path) && !later.ledger.files.containsKey(path))
+            .filter(path -> !state.files.containsKey(path) && !later.state.files.containsKey(path))
             .toList();
     noteForTheNextPull(faults.keySet());
-    return new Verdict(
-        Store.totalsOf(ledger),
+    return new Verification(
+        Store.totalsOf(state),
         faults,
         foreign,
         unfinished().or(later::unfinished),
-        ledger.status.dataset());
+        state.status.dataset());
   }
 
   /** A walk fails if a running pull deletes a file under it; the pull then checks for itself. */
@@ -143,9 +142,9 @@ public final class PulledFolder {
 
   private Set<String> movingFiles() {
     Set<String> paths = new HashSet<>();
-    if (ledger.unmoved != null) {
-      paths.addAll(ledger.unmoved.removed());
-      ledger.unmoved.added().forEach(file -> paths.add(file.path()));
+    if (state.pendingIntent != null) {
+      paths.addAll(state.pendingIntent.removed());
+      state.pendingIntent.added().forEach(file -> paths.add(file.path()));
     }
     return paths;
   }

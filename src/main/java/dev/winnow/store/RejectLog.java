@@ -68,7 +68,7 @@ public final class RejectLog {
   }
 
   /** Writes the user's file for the sources that the output now holds. */
-  public void report(List<IngestedFile.Held> holdings, Messages messages) {
+  public void report(List<IngestedFile.Holding> holdings, Messages messages) {
     Set<Path> present = Set.copyOf(Disk.children(folder));
     List<Path> kept =
         holdings.stream()

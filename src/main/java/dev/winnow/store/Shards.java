@@ -22,7 +22,7 @@ final class Shards {
     for (Path state : Disk.children(folder.shards())) {
       var shard = new Store(new OutputFolder(folder.data(), state));
       IntegrityCheck.forgetDamagedStaging(shard);
-      StoreState theirs = shard.read(ledger -> ledger);
+      StoreState theirs = shard.read(all -> all);
       if (!theirs.sources.isEmpty()) {
         if (!identity.onlyChangesTypesOf(theirs.request)) {
           identity.requireSameAs(theirs.request, folder.data());
@@ -39,7 +39,7 @@ final class Shards {
   }
 
   private static void moveStaging(Store shard, StoreState theirs, Store store) {
-    int offset = store.read(ledger -> ledger.nextSource);
+    int offset = store.read(state -> state.nextSource);
     for (StagedFile file : theirs.stagedFiles) {
       Disk.move(
           shard.folder().staged().resolve(file.name()),
@@ -68,7 +68,7 @@ final class Shards {
               source.file(),
               source.dates(),
               schema,
-              source.typing(),
+              source.typeOrigin(),
               source.signature()));
     }
     store.record(new JournalEntry.Staged(sources, null));

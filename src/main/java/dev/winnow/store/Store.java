@@ -8,7 +8,7 @@ import dev.winnow.model.Spans;
 import dev.winnow.model.TypeOrigin;
 import dev.winnow.scan.BatchExecutor;
 import dev.winnow.store.journal.IngestedFile;
-import dev.winnow.store.journal.IngestedFile.Held;
+import dev.winnow.store.journal.IngestedFile.Holding;
 import dev.winnow.store.journal.Journal;
 import dev.winnow.store.journal.JournalEntry;
 import dev.winnow.store.journal.JournalEntry.StagedFile;
@@ -34,13 +34,13 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Store {
   /** Source files that were read alike, at the types that the signature stands for. */
-  public record Reading(List<FileId> files, Dates dates, TypeOrigin typing, String signature) {}
+  public record Reading(List<FileId> files, Dates dates, TypeOrigin typeOrigin, String signature) {}
 
   public record Totals(long files, long rows, long bytes) {}
 
   private final OutputFolder folder;
   private final Journal journal;
-  private List<Held> heldElsewhere = List.of();
+  private List<Holding> heldElsewhere = List.of();
 
   /** Finishes what an earlier run was publishing, and deletes what it left half made. */
   Store(OutputFolder folder) {
@@ -48,9 +48,9 @@ public final class Store {
     this.journal = new Journal(folder.journal());
     Disk.folder(folder.staged());
     Disk.folder(folder.outgoing());
-    carryOutIntent();
+    applyIntent();
     Disk.children(folder.outgoing()).forEach(Disk::delete);
-    Set<String> known = new HashSet<>(ledger().stagedFiles.stream().map(StagedFile::name).toList());
+    Set<String> known = new HashSet<>(state().stagedFiles.stream().map(StagedFile::name).toList());
     Disk.children(folder.staged()).stream()
         .filter(file -> !known.contains(String.valueOf(file.getFileName())))
         .forEach(Disk::delete);
@@ -61,15 +61,15 @@ public final class Store {
   }
 
   public synchronized <T> T read(Function<StoreState, T> question) {
-    return question.apply(ledger());
+    return question.apply(state());
   }
 
   synchronized void record(JournalEntry entry) {
     journal.append(entry);
   }
 
-  private StoreState ledger() {
-    return journal.ledger();
+  private StoreState state() {
+    return journal.state();
   }
 
   /** Forgets everything, for a folder that holds nothing of an earlier request. */
@@ -79,18 +79,18 @@ public final class Store {
   }
 
   /** For a shard, which need not read what the folder holds already. */
-  synchronized void alsoHolds(List<Held> sources) {
+  synchronized void alsoHolds(List<Holding> sources) {
     heldElsewhere = sources;
   }
 
-  public synchronized List<Held> holdings() {
-    List<Held> all = new ArrayList<>(heldElsewhere);
-    all.addAll(ledger().holdings());
+  public synchronized List<Holding> holdings() {
+    List<Holding> all = new ArrayList<>(heldElsewhere);
+    all.addAll(state().holdings());
     return all;
   }
 
   public synchronized Optional<Schema> sampled() {
-    return Optional.ofNullable(ledger().sampled);
+    return Optional.ofNullable(state().sampled);
   }
 
   public synchronized void recordSampled(Schema columns) {
@@ -101,13 +101,13 @@ public final class Store {
 
   /** From here until {@link #finish}, the folder counts as incomplete. */
   public synchronized void start(Dates dates) {
-    JournalEntry.Status now = ledger().status;
+    JournalEntry.Status now = state().status;
     recordStatus(new JournalEntry.Status(now.unfinished().union(dates), now.dataset()));
   }
 
   /** Days of other unfinished pulls still count, where {@code partlyPulled} has some of them. */
   public synchronized void finish(Dates dates, Dates partlyPulled, Description dataset) {
-    JournalEntry.Status now = ledger().status;
+    JournalEntry.Status now = state().status;
     Dates others = now.unfinished().minus(dates);
     Description known = dataset.equals(Description.NONE) ? now.dataset() : dataset;
     recordStatus(
@@ -116,7 +116,7 @@ public final class Store {
   }
 
   private void recordStatus(JournalEntry.Status status) {
-    if (!status.equals(ledger().status)) {
+    if (!status.equals(state().status)) {
       record(status);
     }
   }
@@ -134,7 +134,7 @@ public final class Store {
       checksum = Disk.checksum(rows.file());
     }
     synchronized (this) {
-      int first = ledger().nextSource;
+      int first = state().nextSource;
       int number = numberOf(schema);
       List<IngestedFile> sources = new ArrayList<>();
       for (FileId file : reading.files()) {
@@ -144,7 +144,7 @@ public final class Store {
                 file,
                 reading.dates(),
                 number,
-                reading.typing(),
+                reading.typeOrigin(),
                 reading.signature()));
       }
       StagedFile file =
@@ -162,22 +162,22 @@ public final class Store {
   }
 
   synchronized int numberOf(Schema schema) {
-    if (ledger().numberOf(schema) < 0) {
+    if (state().numberOf(schema) < 0) {
       record(new JournalEntry.NewSchema(schema));
     }
-    return ledger().numberOf(schema);
+    return state().numberOf(schema);
   }
 
   public synchronized long stagedBytes() {
-    return ledger().stagedFiles.stream().mapToLong(StagedFile::bytes).sum();
+    return state().stagedFiles.stream().mapToLong(StagedFile::bytes).sum();
   }
 
   public synchronized Totals totals() {
-    return totalsOf(ledger());
+    return totalsOf(state());
   }
 
-  static Totals totalsOf(StoreState ledger) {
-    var files = ledger.files.values();
+  static Totals totalsOf(StoreState state) {
+    var files = state.files.values();
     return new Totals(
         files.size(),
         files.stream().mapToLong(OutputFile::rows).sum(),
@@ -187,7 +187,7 @@ public final class Store {
   /** The sources of which the output holds at least one row. */
   public synchronized Spans sourcesWithRows() {
     Set<Integer> ids = new HashSet<>();
-    ledger()
+    state()
         .files
         .values()
         .forEach(file -> file.runs().list().forEach(run -> ids.add(run.source())));
@@ -198,17 +198,17 @@ public final class Store {
    * The commit point of every change to the output folder. Added files wait in {@code outgoing}.
    */
   public synchronized void commit(JournalEntry.Publish intent) {
-    Set<StagedFile> used = new HashSet<>(ledger().stagedFiles);
+    Set<StagedFile> used = new HashSet<>(state().stagedFiles);
     Disk.syncFolder(folder.outgoing());
     record(intent);
-    carryOutIntent();
-    ledger().stagedFiles.forEach(used::remove);
+    applyIntent();
+    state().stagedFiles.forEach(used::remove);
     used.forEach(file -> Disk.delete(folder.staged().resolve(file.name())));
   }
 
   /** Safe to repeat from any point. */
-  private void carryOutIntent() {
-    JournalEntry.Publish intent = ledger().unmoved;
+  private void applyIntent() {
+    JournalEntry.Publish intent = state().pendingIntent;
     if (intent == null) {
       return;
     }

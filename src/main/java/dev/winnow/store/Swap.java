@@ -51,6 +51,6 @@ final class Swap {
   }
 
   private static void requireOnlyOurFiles(OutputFolder folder) {
-    folder.requireOnly(new Journal(folder.journal()).ledger().files.keySet());
+    folder.requireOnly(new Journal(folder.journal()).state().files.keySet());
   }
 }

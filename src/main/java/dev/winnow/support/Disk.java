@@ -31,25 +31,25 @@ public final class Disk {
 
   private Disk() {}
 
-  public interface Step {
+  public interface IoAction {
     void run() throws IOException;
   }
 
-  public interface Reading<T> {
+  public interface IoSupplier<T> {
     T get() throws IOException;
   }
 
-  public static void run(Step step) {
+  public static void run(IoAction action) {
     get(
         () -> {
-          step.run();
-          return step;
+          action.run();
+          return action;
         });
   }
 
-  public static <T> T get(Reading<T> reading) {
+  public static <T> T get(IoSupplier<T> supplier) {
     try {
-      return reading.get();
+      return supplier.get();
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -95,10 +95,10 @@ public final class Disk {
   }
 
   /** On Windows, virus scanners and sync clients hold new files open for a moment. */
-  static void retryWhileBlocked(Step step) {
+  static void retryWhileBlocked(IoAction action) {
     for (int attempt = 0; ; attempt++) {
       try {
-        step.run();
+        action.run();
         return;
       } catch (IOException e) {
         boolean mayPass =

@@ -71,7 +71,7 @@ public final class Failures {
                 + "\nAny other files' rows are kept. Run the same command again to retry these.");
   }
 
-  /** Sorts whatever was thrown; what nobody foresaw is a bug. */
+  /** Classifies any exception; an unexpected one is a bug. */
   public static WinnowException of(Throwable thrown) {
     Throwable cause = thrown instanceof UncheckedIOException io ? io.getCause() : thrown;
     if (cause instanceof WinnowException known) {

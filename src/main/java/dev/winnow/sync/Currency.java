@@ -3,7 +3,7 @@ package dev.winnow.sync;
 import dev.winnow.model.FileId;
 import dev.winnow.query.BoundQuery;
 import dev.winnow.store.journal.IngestedFile;
-import dev.winnow.store.journal.IngestedFile.Held;
+import dev.winnow.store.journal.IngestedFile.Holding;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -27,17 +27,18 @@ public final class Currency {
   }
 
   /** False if it must be read again whatever dates are asked for. */
-  boolean isSound(Held held) {
-    return held.state() != IngestedFile.State.LOST && held.source().signature().equals(signature);
+  boolean isSound(Holding held) {
+    return held.state() != IngestedFile.State.NEEDS_REREAD
+        && held.source().signature().equals(signature);
   }
 
-  boolean isCurrent(Held held) {
+  boolean isCurrent(Holding held) {
     IngestedFile source = held.source();
     return isSound(held)
         && (!trimsDates || source.dates().equals(scope.wantedOf(source.file().key())));
   }
 
-  public Set<FileId> currentAmong(List<Held> holdings) {
+  public Set<FileId> currentAmong(List<Holding> holdings) {
     return holdings.stream()
         .filter(this::isCurrent)
         .map(held -> held.source().file())

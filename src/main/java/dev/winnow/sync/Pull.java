@@ -36,11 +36,11 @@ public final class Pull implements Stager.Sink {
   private final Session session;
   private final Settings settings;
   private final OutputFolder folder;
-  private final OutputLease tenancy;
+  private final OutputLease lease;
   private final Store store;
-  private final SchemaSampler planner;
+  private final SchemaSampler sampler;
   private final Scope asked;
-  private final ProgressTracker tally;
+  private final ProgressTracker tracker;
   private final @Nullable RejectLog rejects;
 
   public static FetchResult run(Session session) {
@@ -52,17 +52,17 @@ public final class Pull implements Stager.Sink {
     this.session = session;
     this.settings = session.settings();
     Settings.Output output = settings.output();
-    session.catalog().anticipate(Scope.likelySelection(settings.range()));
+    session.catalog().prefetch(Scope.likelySelection(settings.range()));
     session.engine();
     session.claimOutput();
     folder = OutputFolder.at(output.folder());
     Path rejectsFile = settings.parsing().rejects();
     rejects =
         rejectsFile == null ? null : new RejectLog(folder.rejects(), rejectsFile, folder.data());
-    tenancy =
+    lease =
         new OutputLease(folder, Optional.ofNullable(output.shard()).map(String::valueOf), session);
-    session.atClose(tenancy::close);
-    session.offerScratch(tenancy.scratch());
+    session.atClose(lease::close);
+    session.offerScratch(lease.scratch());
     var queries = new QueryLoader(session, settings.rows());
     session.loadHttpfsIfAsked();
     session.tasks().start(Footer::preload);
@@ -70,10 +70,10 @@ public final class Pull implements Stager.Sink {
     asked = scopeOf(settings.range());
     store =
         output.overwrite()
-            ? tenancy.overwrite(queries.identity(), settings.range().toString())
-            : tenancy.resume(queries.identity());
-    planner = new SchemaSampler(session, queries.query(), queries.partitionBy());
-    tally = new ProgressTracker(session).reporting();
+            ? lease.overwrite(queries.identity(), settings.range().toString())
+            : lease.resume(queries.identity());
+    sampler = new SchemaSampler(session, queries.query(), queries.partitionBy());
+    tracker = new ProgressTracker(session).reporting();
   }
 
   private Scope scopeOf(Settings.Range range) {
@@ -92,16 +92,16 @@ public final class Pull implements Stager.Sink {
               .distinct()
               .reduce(Dates.NONE, Dates::union);
       store.finish(done, pulled, session.catalog().description());
-      new EmptyResultHints(session, store).make(outcome, asked, tally.progress().filesRead() > 0);
+      new EmptyResultHints(session, store).make(outcome, asked, tracker.progress().filesRead() > 0);
     }
     if (rejects != null && settings.output().shard() == null) {
       rejects.report(store.holdings(), session);
     }
     Store.Totals totals = store.totals();
     if (settings.output().overwrite()) {
-      tenancy.replace();
+      lease.replace();
     }
-    tally.report();
+    tracker.report();
     return resultOf(outcome, totals, complete);
   }
 
@@ -110,7 +110,7 @@ public final class Pull implements Stager.Sink {
     for (int listings = 1; ; ) {
       try {
         SyncRound.Outcome outcome =
-            new SyncRound(session, store, planner, scopeOf(range), this, tally).run();
+            new SyncRound(session, store, sampler, scopeOf(range), this, tracker).run();
         if (outcome.failures().isEmpty()) {
           // A wave can mark earlier sources for another reading, although none of them has failed.
           Settings.Output output = settings.output();
@@ -148,7 +148,7 @@ public final class Pull implements Stager.Sink {
       List<IngestedFile> unsound =
           store.holdings().stream()
               .filter(held -> held.state() != IngestedFile.State.STAGED && !currency.isSound(held))
-              .map(IngestedFile.Held::source)
+              .map(IngestedFile.Holding::source)
               .toList();
       if (unsound.isEmpty()) {
         return done;
@@ -165,7 +165,7 @@ public final class Pull implements Stager.Sink {
   }
 
   private FetchResult resultOf(SyncRound.Outcome outcome, Store.Totals totals, boolean complete) {
-    Progress progress = tally.progress();
+    Progress progress = tracker.progress();
     return new FetchResult(
         settings.output().folder(),
         complete,

@@ -4,7 +4,7 @@ import dev.winnow.model.FileId;
 import dev.winnow.model.Spans;
 import dev.winnow.source.SourceFile;
 import dev.winnow.store.journal.IngestedFile;
-import dev.winnow.store.journal.IngestedFile.Held;
+import dev.winnow.store.journal.IngestedFile.Holding;
 import dev.winnow.store.journal.IngestedFile.State;
 import dev.winnow.store.publish.Publisher.Change;
 import java.util.ArrayList;
@@ -33,34 +33,35 @@ record Reconciliation(Change change, List<SourceFile> missing) {
    * @param isCurrent whether the source was read with today's dates and types
    */
   static Reconciliation of(
-      List<Held> holdings,
+      List<Holding> holdings,
       List<SourceFile> listing,
       Predicate<IngestedFile> isCovered,
-      Predicate<Held> isCurrent) {
+      Predicate<Holding> isCurrent) {
     Set<FileId> listed = listing.stream().map(SourceFile::id).collect(Collectors.toSet());
-    Set<String> listedKeys = listed.stream().map(FileId::keyOrEmpty).collect(Collectors.toSet());
-    Map<FileId, Held> keepers = new HashMap<>();
-    List<Held> stale = new ArrayList<>();
-    for (Held held : holdings) {
+    Set<String> listedKeys =
+        listed.stream().map(FileId::partitionKeyOrEmpty).collect(Collectors.toSet());
+    Map<FileId, Holding> keepers = new HashMap<>();
+    List<Holding> stale = new ArrayList<>();
+    for (Holding held : holdings) {
       FileId file = held.source().file();
       if (listed.contains(file) && isCurrent.test(held)) {
-        Held rival = keepers.putIfAbsent(file, held);
+        Holding rival = keepers.putIfAbsent(file, held);
         if (rival != null) {
           stale.add(held.state() == State.STAGED ? held : keepers.put(file, held));
         }
-      } else if (listedKeys.contains(file.keyOrEmpty()) || isCovered.test(held.source())) {
+      } else if (listedKeys.contains(file.partitionKeyOrEmpty()) || isCovered.test(held.source())) {
         stale.add(held);
       }
     }
     List<SourceFile> missing =
         listing.stream().filter(file -> !keepers.containsKey(file.id())).toList();
     Set<String> unfinishedKeys =
-        missing.stream().map(file -> file.id().keyOrEmpty()).collect(Collectors.toSet());
+        missing.stream().map(file -> file.id().partitionKeyOrEmpty()).collect(Collectors.toSet());
 
     Set<String> heldBack = new HashSet<>();
     List<Integer> outgoing = new ArrayList<>();
-    for (Held held : stale) {
-      String key = held.source().file().keyOrEmpty();
+    for (Holding held : stale) {
+      String key = held.source().file().partitionKeyOrEmpty();
       // A partition that is gone may have been moved into any other.
       boolean waits = listedKeys.contains(key) ? unfinishedKeys.contains(key) : !missing.isEmpty();
       if (held.state() != State.STAGED && waits) {
@@ -75,7 +76,7 @@ record Reconciliation(Change change, List<SourceFile> missing) {
             .filter(
                 held ->
                     held.state() == State.STAGED
-                        && !heldBack.contains(held.source().file().keyOrEmpty()))
+                        && !heldBack.contains(held.source().file().partitionKeyOrEmpty()))
             .map(held -> held.source().id())
             .toList();
     return partitionsMoved

@@ -80,12 +80,14 @@ public final class Scope {
   }
 
   /** A file that is read again, or takes another's place, must also give the days pulled before. */
-  public Scope keeping(List<IngestedFile.Held> holdings) {
-    for (IngestedFile.Held held : holdings) {
+  public Scope keeping(List<IngestedFile.Holding> holdings) {
+    for (IngestedFile.Holding held : holdings) {
       if (held.state() != IngestedFile.State.STAGED) {
         IngestedFile source = held.source();
         publishedByKey.merge(
-            source.file().keyOrEmpty(), source.dates(), (a, b) -> a.equals(b) ? a : a.union(b));
+            source.file().partitionKeyOrEmpty(),
+            source.dates(),
+            (a, b) -> a.equals(b) ? a : a.union(b));
       }
     }
     return this;

@@ -17,7 +17,7 @@ import dev.winnow.source.FileSamples;
 import dev.winnow.source.SourceFile;
 import dev.winnow.source.url.UrlCatalog;
 import dev.winnow.store.Store;
-import dev.winnow.store.journal.IngestedFile.Held;
+import dev.winnow.store.journal.IngestedFile.Holding;
 import dev.winnow.store.journal.IngestedFile.State;
 import dev.winnow.store.publish.Publisher;
 import dev.winnow.support.Failures;
@@ -52,11 +52,11 @@ public final class SyncRound {
   private final Session session;
   private final Settings.Output output;
   private final Store store;
-  private final SchemaSampler planner;
+  private final SchemaSampler sampler;
   private final Scope scope;
-  private final ProgressTracker tally;
+  private final ProgressTracker tracker;
   private final ScanPipeline pipeline;
-  private final List<Held> heldBefore;
+  private final List<Holding> heldBefore;
   private final List<SourceFile> firstAndLastPages = new ArrayList<>();
   private final CompletableFuture<List<SourceFile>> candidates = new CompletableFuture<>();
   private final @Nullable Currency earlier;
@@ -65,23 +65,23 @@ public final class SyncRound {
   SyncRound(
       Session session,
       Store store,
-      SchemaSampler planner,
+      SchemaSampler sampler,
       Scope scope,
       Stager.Sink sink,
-      ProgressTracker tally) {
+      ProgressTracker tracker) {
     this.session = session;
     this.output = session.settings().output();
     this.store = store;
-    this.planner = planner;
-    this.tally = tally;
+    this.sampler = sampler;
+    this.tracker = tracker;
     this.heldBefore = store.holdings();
     this.scope = scope.keeping(heldBefore);
-    this.pipeline = new ScanPipeline(session, ScanPipeline.Extent.ALL, sink, tally);
+    this.pipeline = new ScanPipeline(session, ScanPipeline.Extent.ALL, sink, tracker);
     Currency known =
-        store.sampled().map(columns -> new Currency(planner.planFor(columns), scope)).orElse(null);
+        store.sampled().map(columns -> new Currency(sampler.planFor(columns), scope)).orElse(null);
     this.earlier = known;
     this.upToDate = known == null ? Set.of() : known.currentAmong(heldBefore);
-    tally.startPass();
+    tracker.startPass();
   }
 
   Outcome run() {
@@ -160,8 +160,8 @@ public final class SyncRound {
 
   private BoundQuery planFromSample() {
     Schema columns =
-        planner.sample(FileSamples.orAny(session, Tasks.await(candidates)), pipeline::transferOf);
-    BoundQuery plan = planner.planFor(columns);
+        sampler.sample(FileSamples.orAny(session, Tasks.await(candidates)), pipeline::transferOf);
+    BoundQuery plan = sampler.planFor(columns);
     store.recordSampled(columns);
     return plan;
   }
@@ -198,7 +198,7 @@ public final class SyncRound {
     while (!Tasks.isDoneWithin(read, 100)) {
       long staged = store.stagedBytes();
       if (output.shard() == null
-          && schedule.isDue(staged, () -> store.totals().bytes(), tally.progress())) {
+          && schedule.isDue(staged, () -> store.totals().bytes(), tracker.progress())) {
         Publisher.Change change = reconcile(listing, currency).change();
         if (change.isEmpty()) {
           schedule.heldBack(staged);

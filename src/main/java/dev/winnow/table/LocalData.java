@@ -136,14 +136,14 @@ public final class LocalData {
   }
 
   private Relation join(List<Part> parts, List<Schema> schemas, Schema declared) {
-    TypeOrigin typing =
+    TypeOrigin typeOrigin =
         parts.stream().anyMatch(part -> part.csv() != null)
             ? TypeOrigin.INFERRED
             : TypeOrigin.STORED;
     Schema schema =
         types.merge(
-            schemas, columns -> declared.filter(column -> columns.has(column.name())), typing);
-    return Relation.of(parts, schema.map(Types::settled), declared);
+            schemas, columns -> declared.filter(column -> columns.has(column.name())), typeOrigin);
+    return Relation.of(parts, schema.map(Types::orText), declared);
   }
 
   private static void refuse(String path, String why) {

@@ -19,7 +19,7 @@ public final class Results {
   /** One query, not yet run. */
   public static Relation of(Engine engine, String sql) {
     String query = SqlParser.oneQuery(engine, sql);
-    String rows = "SELECT * FROM (" + Sql.own(query) + ")";
+    String rows = "SELECT * FROM (" + Sql.userSql(query) + ")";
     return new Relation(rows, engine.describe(rows), true);
   }
 

@@ -50,7 +50,7 @@ public final class Types {
           "UHUGEINT",
           38);
   private static final Set<String> FLOATING = Set.of("FLOAT", "DOUBLE");
-  private static final List<String> CLOCKS =
+  private static final List<String> LOCAL_TIME_TYPES =
       List.of("DATE", "TIMESTAMP_S", "TIMESTAMP_MS", "TIMESTAMP", "TIMESTAMP_NS");
 
   private final Engine engine;
@@ -70,8 +70,8 @@ public final class Types {
       return isNested(a) && isNested(b) ? ask(a, b) : Optional.empty();
     } else if (a.equals(TEXT) || b.equals(TEXT)) {
       return a.equals("BLOB") || b.equals("BLOB") ? Optional.empty() : Optional.of(TEXT);
-    } else if (CLOCKS.contains(a) && CLOCKS.contains(b)) {
-      return Optional.of(CLOCKS.indexOf(a) > CLOCKS.indexOf(b) ? a : b);
+    } else if (LOCAL_TIME_TYPES.contains(a) && LOCAL_TIME_TYPES.contains(b)) {
+      return Optional.of(LOCAL_TIME_TYPES.indexOf(a) > LOCAL_TIME_TYPES.indexOf(b) ? a : b);
     } else if (!isNumber(a) || !isNumber(b)) {
       return Optional.empty();
     } else if (FLOATING.contains(a) || FLOATING.contains(b)) {
@@ -112,19 +112,20 @@ public final class Types {
    * @param declared gives the columns whose types the user chose
    * @throws Clash if there is none
    */
-  public Schema merge(List<Schema> schemas, UnaryOperator<Schema> declared, TypeOrigin typing) {
+  public Schema merge(List<Schema> schemas, UnaryOperator<Schema> declared, TypeOrigin typeOrigin) {
     Schema merged = Schema.EMPTY;
     for (Schema schema : schemas) {
       Schema chosen =
           schema.merge(declared.apply(schema), (own, choice) -> own.withType(choice.type()));
       merged =
-          merged.merge(chosen, (a, b) -> join(a, b, typing).orElseThrow(() -> new Clash(a.name())));
+          merged.merge(
+              chosen, (a, b) -> join(a, b, typeOrigin).orElseThrow(() -> new Clash(a.name())));
     }
     return merged;
   }
 
-  public Optional<Column> join(Column a, Column b, TypeOrigin typing) {
-    return typing == TypeOrigin.INFERRED
+  public Optional<Column> join(Column a, Column b, TypeOrigin typeOrigin) {
+    return typeOrigin == TypeOrigin.INFERRED
         ? Optional.of(commonOrText(a, b))
         : common(a.type(), b.type()).map(a::withType);
   }
@@ -165,7 +166,7 @@ public final class Types {
   }
 
   /** Readers disagree about a column without a type, so the output calls it text. */
-  public static Column settled(Column column) {
+  public static Column orText(Column column) {
     return column.type().equals(UNKNOWN) ? column.withType(TEXT) : column;
   }
 
@@ -200,7 +201,7 @@ public final class Types {
   }
 
   public static boolean isTemporal(String type) {
-    return CLOCKS.contains(type) || type.equals(ZONED);
+    return LOCAL_TIME_TYPES.contains(type) || type.equals(ZONED);
   }
 
   public static int scaleOf(String type) {

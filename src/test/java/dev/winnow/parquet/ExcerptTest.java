@@ -59,12 +59,12 @@ class ExcerptTest {
       return new Footer(this, location);
     }
 
-    byte[] excerptOf(BitSet rows, long requestBytes) {
+    byte[] excerptOf(BitSet rows, long mergeGapBytes) {
       Footer footer = footer();
       List<Integer> columns = IntStream.range(0, footer.columnCount()).boxed().toList();
       Excerpt excerpt =
           Excerpt.of(footer, List.of(0), Condition.ANYTHING)
-              .narrowTo(rows, columns, this, new CostModel(requestBytes));
+              .narrowTo(rows, columns, this, new CostModel(mergeGapBytes));
       for (Spans missing = excerpt.missing(this);
           !missing.isEmpty();
           missing = excerpt.missing(this)) {
@@ -116,10 +116,11 @@ class ExcerptTest {
     return IntStream.range(0, 80);
   }
 
-  private Copy assertExcerptHolds(byte[] source, BitSet rows, long requestBytes)
+  private Copy assertExcerptHolds(byte[] source, BitSet rows, long mergeGapBytes)
       throws IOException {
     var copy = new Copy(source);
-    Path excerpt = Files.write(temp.resolve("excerpt.parquet"), copy.excerptOf(rows, requestBytes));
+    Path excerpt =
+        Files.write(temp.resolve("excerpt.parquet"), copy.excerptOf(rows, mergeGapBytes));
     Path whole = Files.write(temp.resolve("whole.parquet"), source);
     String numbers = rows.toString().replace('{', '(').replace('}', ')');
     assertThat(

@@ -131,7 +131,7 @@ class StateTest extends PullTest {
         Files.writeString(journal(), String.join("\n", damaged) + "\n");
       }
       try {
-        assertThat(new Journal(journal()).ledger().files).hasSizeLessThanOrEqualTo(3);
+        assertThat(new Journal(journal()).state().files).hasSizeLessThanOrEqualTo(3);
       } catch (WinnowException e) {
         assertThat(e.category())
             .isIn(WinnowException.Category.DATA, WinnowException.Category.FOLDER);

@@ -25,7 +25,7 @@ class DiskTest {
 
   @Test
   void aMissingFileIsNotWaitedFor() {
-    Disk.Step missing =
+    Disk.IoAction missing =
         () -> {
           throw new NoSuchFileException("try " + tries.incrementAndGet());
         };

@@ -39,7 +39,7 @@ public final class LoopbackService implements AutoCloseable {
   private static final Pattern RANGE = Pattern.compile("bytes=(\\d{1,9})-(\\d{1,9})");
 
   private final String id;
-  private final DemoDataset shelf;
+  private final DemoDataset dataset;
   private final String key = "key." + UUID.randomUUID();
   private final String signingSecret = UUID.randomUUID().toString();
   private final ExecutorService threads = Executors.newCachedThreadPool(Tasks.DAEMONS);
@@ -50,9 +50,9 @@ public final class LoopbackService implements AutoCloseable {
 
   /** The filters see every request to the API and to the files, which have a port of their own. */
   public LoopbackService(
-      String id, DemoDataset shelf, List<Filter> apiFilters, List<Filter> storeFilters) {
+      String id, DemoDataset dataset, List<Filter> apiFilters, List<Filter> storeFilters) {
     this.id = id;
-    this.shelf = shelf;
+    this.dataset = dataset;
     // Without this, each small reply waits 40 ms for an acknowledgement.
     System.getProperties().putIfAbsent("sun.net.httpserver.nodelay", "true");
     this.api = listen(this::answerApi, apiFilters);
@@ -95,9 +95,9 @@ public final class LoopbackService implements AutoCloseable {
     } else if (path.equals(API + id + "/files")) {
       sendJson(exchange, 200, listing(queryOf(exchange)));
     } else if (path.equals(API + id + "/metadata")) {
-      sendJson(exchange, 200, shelf.partitioning());
+      sendJson(exchange, 200, dataset.partitioning());
     } else if (path.equals(API + id + "/describe")) {
-      sendJson(exchange, 200, shelf.description());
+      sendJson(exchange, 200, dataset.description());
     } else {
       sendJson(exchange, 404, Map.of("detail", "Not Found"));
     }
@@ -107,7 +107,7 @@ public final class LoopbackService implements AutoCloseable {
     String after = query.getOrDefault("partition_key_after", "");
     String before = query.getOrDefault("partition_key_before", "\uffff");
     List<? extends Item> items =
-        shelf.items().stream().filter(item -> isBetween(item.key(), after, before)).toList();
+        dataset.items().stream().filter(item -> isBetween(item.key(), after, before)).toList();
     int page = Integer.parseInt(query.getOrDefault("page", "1"));
     Instant expiry = Instant.now().plus(linkLife);
     return Map.of(
@@ -165,7 +165,7 @@ public final class LoopbackService implements AutoCloseable {
   /** The file that a request's path names, whether or not its signature is good. */
   public Optional<? extends Item> itemOf(HttpExchange exchange) {
     String path = exchange.getRequestURI().getPath();
-    return shelf.items().stream()
+    return dataset.items().stream()
         .filter(item -> path.startsWith(DOWNLOADS) && path.endsWith("-" + handleOf(item)))
         .findFirst();
   }

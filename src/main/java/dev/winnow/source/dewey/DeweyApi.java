@@ -106,7 +106,7 @@ final class DeweyApi {
         return descriptionOf(http.jsonOnce(address.url() + "/describe"));
       } catch (IOException e) {
         if (tries == DESCRIBE_TRIES
-            || (e instanceof HttpStatusException refusal && !refusal.isPassing())) {
+            || (e instanceof HttpStatusException refusal && !refusal.isRetryable())) {
           throw explain(e);
         }
         Tasks.sleep(tries * 500L);
@@ -135,7 +135,7 @@ final class DeweyApi {
         || !json.path("total_files").isNumber()
         || !json.path("total_pages").isNumber()
         || json.path("total_pages").asLong() > MAX_PAGES) {
-      throw unlikeDewey("a listing without its links or totals, or of over 100,000 pages");
+      throw unexpectedReply("a listing without its links or totals, or of over 100,000 pages");
     }
     return new Reply(
         bounds,
@@ -154,7 +154,7 @@ final class DeweyApi {
       String link = file.path("link").asText("");
       String name = file.path("file_name").asText("");
       if (!link.regionMatches(true, 0, "http", 0, 4) || name.isEmpty()) {
-        throw unlikeDewey("a file without a link or a name");
+        throw unexpectedReply("a file without a link or a name");
       }
       String key = Json.text(file, "partition_key");
       long size = Math.max(FileId.UNKNOWN_SIZE, file.path("file_size_bytes").asLong(-1));
@@ -223,7 +223,7 @@ final class DeweyApi {
     };
   }
 
-  private WinnowException unlikeDewey(String what) {
+  private WinnowException unexpectedReply(String what) {
     return Failures.incomplete(
         "the API at %s sent %s. Check the address, or try again later."
             .formatted(address.origin(), what));

@@ -35,12 +35,12 @@ import org.jspecify.annotations.Nullable;
 public final class DeweyCatalog implements Catalog {
   private static final int PAGES_AT_ONCE = 4;
 
-  /** Listings in a row that bring the count no nearer to the total, before winnow gives up. */
-  private static final int MAX_FRUITLESS_LISTINGS = 4;
+  /** Listings in a row that find no further file, before winnow gives up. */
+  private static final int MAX_LISTINGS_WITHOUT_PROGRESS = 4;
 
   private static final int MAX_LISTINGS = 40;
 
-  private record Guess(Bounds bounds, Future<Reply> firstPage) {}
+  private record PrefetchedPage(Bounds bounds, Future<Reply> firstPage) {}
 
   private final DatasetAddress address;
   private final Tasks tasks;
@@ -49,7 +49,7 @@ public final class DeweyCatalog implements Catalog {
   private final DeweyLinks links;
   private final Future<Partitioning> partitioning;
   private final Future<Description> description;
-  private final AtomicReference<@Nullable Guess> guess = new AtomicReference<>();
+  private final AtomicReference<@Nullable PrefetchedPage> prefetched = new AtomicReference<>();
 
   public DeweyCatalog(
       DatasetAddress address, @Nullable String apiKey, Http http, Tasks tasks, Messages messages) {
@@ -69,9 +69,9 @@ public final class DeweyCatalog implements Catalog {
 
   /** Saves a round trip: these bounds will do unless the range cuts into a longer partition. */
   @Override
-  public void anticipate(Selection selection) {
+  public void prefetch(Selection selection) {
     Bounds bounds = boundsOf(selection, selection.dates().widenedByADay());
-    guess.set(new Guess(bounds, tasks.call(() -> api.files(bounds, 1))));
+    prefetched.set(new PrefetchedPage(bounds, tasks.call(() -> api.files(bounds, 1))));
   }
 
   @Override
@@ -117,13 +117,13 @@ public final class DeweyCatalog implements Catalog {
   public List<SourceFile> list(Selection selection, Listener listener) {
     var listing = new Listing(selection, listener);
     Reply first = startListing(neededBounds(selection));
-    for (int round = 1, fruitless = 0; ; round++) {
+    for (int round = 1, withoutProgress = 0; ; round++) {
       int before = listing.pool.size();
       if (listing.readAllPages(first)) {
         return selected(List.copyOf(listing.pool.values()), selection);
       }
-      fruitless = listing.pool.size() > before ? 0 : fruitless + 1;
-      if (fruitless == MAX_FRUITLESS_LISTINGS || round == MAX_LISTINGS) {
+      withoutProgress = listing.pool.size() > before ? 0 : withoutProgress + 1;
+      if (withoutProgress == MAX_LISTINGS_WITHOUT_PROGRESS || round == MAX_LISTINGS) {
         throw Failures.incomplete(
             "the listing never added up to its total of %s, so the dataset is probably being"
                     .formatted(Words.count(first.totalFiles(), "file"))
@@ -141,7 +141,7 @@ public final class DeweyCatalog implements Catalog {
     private final Listener listener;
     private @Nullable Reply totals;
     private boolean hasBothEnds;
-    private boolean steady;
+    private boolean totalsAgree;
     private long repeats;
 
     Listing(Selection selection, Listener listener) {
@@ -155,7 +155,7 @@ public final class DeweyCatalog implements Catalog {
         pool.clear();
       }
       totals = first;
-      steady = true;
+      totalsAgree = true;
       repeats = 0;
       // The last page comes second, since the columns' types are sampled from both ends.
       List<Integer> pages =
@@ -175,7 +175,7 @@ public final class DeweyCatalog implements Catalog {
         take(first, first);
       }
       Tasks.await(others);
-      if (!steady || pool.size() + repeats > first.totalFiles()) {
+      if (!totalsAgree || pool.size() + repeats > first.totalFiles()) {
         pool.clear();
         return false;
       }
@@ -183,7 +183,7 @@ public final class DeweyCatalog implements Catalog {
     }
 
     private synchronized void take(Reply reply, Reply first) {
-      steady &= reply.hasSameTotalsAs(first);
+      totalsAgree &= reply.hasSameTotalsAs(first);
       hasBothEnds |= reply.page() >= first.totalPages();
       List<SourceFile> files = links.accept(reply);
       // Within one page a repeat cannot come from a shift: the service counts that file twice.
@@ -196,7 +196,7 @@ public final class DeweyCatalog implements Catalog {
   }
 
   private Reply startListing(Bounds needed) {
-    Guess early = guess.getAndSet(null);
+    PrefetchedPage early = prefetched.getAndSet(null);
     boolean wideEnough =
         early != null
             && (early.bounds().equals(needed)
@@ -213,12 +213,15 @@ public final class DeweyCatalog implements Catalog {
 
   /** Bounds may compare as text, where 2024-01 sorts before 2024-01-01: hence the margin. */
   private Bounds neededBounds(Selection selection) {
-    Partitioning split = partitioning();
-    Dates dates = split.isByDate() ? selection.dates() : Dates.ALL;
-    if (dates.isAll() || split.hasPlainDayKeys()) {
+    Partitioning partitioning = partitioning();
+    Dates dates = partitioning.isByDate() ? selection.dates() : Dates.ALL;
+    if (dates.isAll() || partitioning.hasPlainDayKeys()) {
       return boundsOf(selection, dates);
     }
-    Dates periods = dates.union(split.periodOf(dates.first())).union(split.periodOf(dates.last()));
+    Dates periods =
+        dates
+            .union(partitioning.periodOf(dates.first()))
+            .union(partitioning.periodOf(dates.last()));
     return boundsOf(selection, periods.widenedByADay());
   }
 
@@ -233,7 +236,7 @@ public final class DeweyCatalog implements Catalog {
   }
 
   private List<SourceFile> selected(List<SourceFile> files, Selection selection) {
-    Partitioning split = partitioning();
-    return files.stream().filter(file -> split.selects(selection, file.id().key())).toList();
+    Partitioning partitioning = partitioning();
+    return files.stream().filter(file -> partitioning.selects(selection, file.id().key())).toList();
   }
 }

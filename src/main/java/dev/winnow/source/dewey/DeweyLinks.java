@@ -15,13 +15,16 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /** The newest link of every listed file. One listing call renews a whole page of them. */
 final class DeweyLinks {
-  /** The listing call that brought a link. Two calls are never the same issue. */
-  private static final class Issue {
+  /**
+   * The listing call that brought a link. Compared by identity, to tell whether a link has been
+   * renewed since.
+   */
+  private static final class LinkPage {
     final Bounds bounds;
     final int page;
     final Instant renewAt;
 
-    Issue(Reply reply) {
+    LinkPage(Reply reply) {
       bounds = reply.bounds();
       page = reply.page();
       renewAt = reply.renewAt();
@@ -39,23 +42,23 @@ final class DeweyLinks {
 
   /** Takes in a page's links and returns its files. */
   List<SourceFile> accept(Reply reply) {
-    var issue = new Issue(reply);
+    var linkPage = new LinkPage(reply);
     return reply.entries().stream()
         .map(
             entry ->
                 links
-                    .computeIfAbsent(entry.id(), id -> new SignedLink(entry, issue))
-                    .update(entry, issue))
+                    .computeIfAbsent(entry.id(), id -> new SignedLink(entry, linkPage))
+                    .update(entry, linkPage))
         .toList();
   }
 
   /** Looks on the page where the file was, and then wherever it may have moved. */
-  private synchronized void renew(SignedLink link, Issue stale) {
-    if (link.issue != stale) {
+  private synchronized void renew(SignedLink link, LinkPage stale) {
+    if (link.linkPage != stale) {
       return;
     }
     accept(api.files(stale.bounds, stale.page));
-    for (int page = 1, pages = 1; link.issue == stale; page++) {
+    for (int page = 1, pages = 1; link.linkPage == stale; page++) {
       if (page > pages) {
         throw new FileFailure(FileFailure.Kind.CHANGED, "it is no longer listed");
       }
@@ -68,23 +71,23 @@ final class DeweyLinks {
   private final class SignedLink implements Link {
     private final SourceFile file;
     private volatile String url;
-    private volatile Issue issue;
+    private volatile LinkPage linkPage;
 
-    SignedLink(Entry entry, Issue issue) {
+    SignedLink(Entry entry, LinkPage linkPage) {
       this.url = entry.link();
-      this.issue = issue;
+      this.linkPage = linkPage;
       this.file = new SourceFile(entry.id(), entry.extension(), http.file(this, entry.id().size()));
     }
 
-    SourceFile update(Entry entry, Issue newer) {
+    SourceFile update(Entry entry, LinkPage newer) {
       url = entry.link();
-      issue = newer;
+      linkPage = newer;
       return file;
     }
 
     @Override
     public String url() {
-      Issue current = issue;
+      LinkPage current = linkPage;
       if (Instant.now().isAfter(current.renewAt)) {
         DeweyLinks.this.renew(this, current);
       }
@@ -98,7 +101,7 @@ final class DeweyLinks {
 
     @Override
     public boolean renew(String refusedUrl) {
-      Issue current = issue;
+      LinkPage current = linkPage;
       if (url.equals(refusedUrl)) {
         DeweyLinks.this.renew(this, current);
       }

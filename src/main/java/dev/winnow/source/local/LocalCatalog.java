@@ -49,7 +49,7 @@ public final class LocalCatalog extends FixedCatalog {
 
   private record LocalFile(Path file, FileId id) implements ByteSource {
     @Override
-    public Spans read(List<Span> spans, long rank, Sink sink) {
+    public Spans read(List<Span> spans, long priority, Sink sink) {
       Disk.run(
           () -> {
             try (FileChannel channel = FileChannel.open(file)) {

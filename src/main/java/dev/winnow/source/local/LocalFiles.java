@@ -47,7 +47,7 @@ public final class LocalFiles {
           pattern + " is a pipe or a device, which can be read only once. Save it to a file.");
     }
     return requireSome(
-        files.stream().filter(file -> !OutputFolder.isLitter(file) && !isState(file)).toList(),
+        files.stream().filter(file -> !OutputFolder.isSystemFile(file) && !isState(file)).toList(),
         pattern);
   }
 

@@ -26,7 +26,7 @@ import java.util.stream.Stream;
 public final class UrlCatalog extends FixedCatalog {
   public static final String IDENTITY = "a list of URLs";
 
-  private static final int GLANCES_AT_ONCE = 12;
+  private static final int STATS_AT_ONCE = 12;
   private static final int FIRST_PAGE_FILES = 500;
 
   /** The query parameters with which Dewey, S3, CloudFront, Google and Azure sign. */
@@ -67,27 +67,27 @@ public final class UrlCatalog extends FixedCatalog {
   public Page firstPage(Selection selection) {
     return urls.size() <= FIRST_PAGE_FILES
         ? super.firstPage(selection)
-        : new Page(glanceAt(urls.subList(0, FIRST_PAGE_FILES)), urls.size(), OptionalLong.empty());
+        : new Page(stat(urls.subList(0, FIRST_PAGE_FILES)), urls.size(), OptionalLong.empty());
   }
 
   @Override
   protected List<SourceFile> files() {
-    return glanceAt(urls);
+    return stat(urls);
   }
 
-  private List<SourceFile> glanceAt(List<String> some) {
-    return tasks.map(some, GLANCES_AT_ONCE, this::glanceAt);
+  private List<SourceFile> stat(List<String> some) {
+    return tasks.map(some, STATS_AT_ONCE, this::stat);
   }
 
-  private SourceFile glanceAt(String url) {
+  private SourceFile stat(String url) {
     String name = nameOf(url);
     try {
-      Http.Glance glance = http.glance(url);
-      var id = new FileId(null, name, glance.size(), glance.version());
+      Http.ObjectStat stat = http.stat(url);
+      var id = new FileId(null, name, stat.size(), stat.version());
       return new SourceFile(
           id, SourceFile.extensionOf(name.split("#", 2)[0]), http.file(Link.fixed(url), id.size()));
     } catch (IOException e) {
-      boolean lasting = e instanceof HttpStatusException refusal && !refusal.isPassing();
+      boolean lasting = e instanceof HttpStatusException refusal && !refusal.isRetryable();
       throw Failures.incomplete(
           "cannot read %s: %s. %s"
               .formatted(

@@ -18,12 +18,12 @@ public record IngestedFile(
     @JsonProperty("file") FileId file,
     @JsonProperty("dates") Dates dates,
     @JsonProperty("schema") int schema,
-    @JsonProperty("typing") TypeOrigin typing,
+    @JsonProperty("typing") TypeOrigin typeOrigin,
     @JsonProperty("signature") String signature) {
   public IngestedFile {
     Objects.requireNonNull(file);
     Objects.requireNonNull(dates);
-    Objects.requireNonNull(typing);
+    Objects.requireNonNull(typeOrigin);
     signature = signature.intern();
   }
 
@@ -31,9 +31,9 @@ public record IngestedFile(
     STAGED,
     PUBLISHED,
     /** Published, but some of its rows are gone or changed: it must be read again. */
-    LOST
+    NEEDS_REREAD
   }
 
   /** A source and how far it has come. */
-  public record Held(IngestedFile source, State state) {}
+  public record Holding(IngestedFile source, State state) {}
 }

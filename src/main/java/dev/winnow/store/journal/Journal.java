@@ -23,8 +23,8 @@ import java.util.List;
 import java.util.zip.CRC32C;
 
 /**
- * A file of entries, one a line, each behind its checksum. An entry is durable before the next is
- * written, so only the last line can be torn, and then it never counted.
+ * The write-ahead log: one entry a line, each after its checksum. An entry is durable before the
+ * next is written, so only the last line can be torn, and then it never counted.
  */
 public final class Journal {
   private static final int FORMAT = 1;
@@ -32,7 +32,7 @@ public final class Journal {
   private static final int CHECKSUM_LENGTH = 8;
 
   private final Path file;
-  private StoreState ledger = new StoreState();
+  private StoreState state = new StoreState();
 
   /** Where the last whole entry ends. */
   private long length;
@@ -84,7 +84,7 @@ public final class Journal {
 
   private void apply(byte[] json) {
     try {
-      ledger.apply(Json.MAPPER.readValue(json, JournalEntry.class));
+      state.apply(Json.MAPPER.readValue(json, JournalEntry.class));
     } catch (IOException | RuntimeException e) {
       throw damaged("line " + (lines + 2) + " is not a valid entry");
     }
@@ -101,12 +101,12 @@ public final class Journal {
     for (Class<?> entry : JournalEntry.class.getPermittedSubclasses()) {
       Json.MAPPER.writerFor(entry);
     }
-    List.of(IngestedFile.class, OutputFile.class, Layout.Key.class, Column.class)
+    List.of(IngestedFile.class, OutputFile.class, Layout.PartitionColumn.class, Column.class)
         .forEach(Json.MAPPER::writerFor);
   }
 
-  public StoreState ledger() {
-    return ledger;
+  public StoreState state() {
+    return state;
   }
 
   /** Writes over a torn line, be it an earlier run's or this one's on a full disk. */
@@ -126,12 +126,12 @@ public final class Journal {
         });
     length += line.limit();
     lines++;
-    ledger.apply(entry);
+    state.apply(entry);
   }
 
   /** Drops the history once it is most of the file, so that a daily update does not grow it. */
   public void shorten() {
-    List<JournalEntry> entries = ledger.entries();
+    List<JournalEntry> entries = state.entries();
     if (lines > 2 * entries.size() + 100) {
       replaceWith(entries);
     }
@@ -154,8 +154,8 @@ public final class Journal {
     Disk.move(next, file);
     length = Disk.size(file);
     lines = entries.size();
-    ledger = new StoreState();
-    entries.forEach(ledger::apply);
+    state = new StoreState();
+    entries.forEach(state::apply);
     Disk.syncFolder(Disk.parent(file));
   }
 

@@ -20,7 +20,8 @@ import org.jspecify.annotations.Nullable;
  * zip=01001} as 1001. A column with any value that might not come back as it was stays in the
  * files, and its folders take another key, such as {@code zip_key=_01001}.
  */
-public record Layout(@JsonProperty("schema") Schema schema, @JsonProperty("keys") List<Key> keys) {
+public record Layout(
+    @JsonProperty("schema") Schema schema, @JsonProperty("keys") List<PartitionColumn> keys) {
   static final Layout NONE = new Layout(Schema.EMPTY, List.of());
 
   /** Readers skip folders that start with an underscore, and differ in decoding a key. */
@@ -37,9 +38,9 @@ public record Layout(@JsonProperty("schema") Schema schema, @JsonProperty("keys"
               + " \\\\]\\d+[-/ \\\\]\\d+.*)\\s*");
 
   /** A partition column, and the key in its folders' names. */
-  public record Key(
+  public record PartitionColumn(
       @JsonProperty("column") String column, @JsonProperty("folderKey") String folderKey) {
-    public Key {
+    public PartitionColumn {
       Objects.requireNonNull(column);
       Objects.requireNonNull(folderKey);
     }
@@ -50,14 +51,14 @@ public record Layout(@JsonProperty("schema") Schema schema, @JsonProperty("keys"
   }
 
   public Layout {
-    if (!keys.stream().map(Key::column).allMatch(schema::has)) {
+    if (!keys.stream().map(PartitionColumn::column).allMatch(schema::has)) {
       throw new IllegalArgumentException("a partition column that the schema lacks");
     }
   }
 
   public static Layout of(
       Schema schema, List<String> partitionBy, Collection<List<@Nullable String>> partitions) {
-    List<Key> keys = new ArrayList<>();
+    List<PartitionColumn> keys = new ArrayList<>();
     for (String name : partitionBy) {
       Column column = schema.find(name).orElseThrow();
       int position = keys.size();
@@ -66,7 +67,9 @@ public record Layout(@JsonProperty("schema") Schema schema, @JsonProperty("keys"
       // A Parquet file needs at least one column, and the file of an empty result needs all.
       boolean plain =
           !values.isEmpty() && schema.size() > partitionBy.size() && readsBack(column, values);
-      keys.add(new Key(column.name(), plain ? column.name() : otherKey(column, schema, keys)));
+      keys.add(
+          new PartitionColumn(
+              column.name(), plain ? column.name() : otherKey(column, schema, keys)));
     }
     return new Layout(schema, keys);
   }
@@ -97,12 +100,12 @@ public record Layout(@JsonProperty("schema") Schema schema, @JsonProperty("keys"
     return values.stream().allMatch(value -> value != null && pattern.matcher(value).matches());
   }
 
-  private static String otherKey(Column column, Schema schema, List<Key> earlier) {
+  private static String otherKey(Column column, Schema schema, List<PartitionColumn> earlier) {
     String stem = column.name().replaceAll("\\W+", "_").replaceFirst("^[\\d_]+", "");
     String key =
         (stem.isEmpty() ? "part" : stem.substring(0, Math.min(40, stem.length()))) + "_key";
     while (schema.has(key)
-        || earlier.stream().map(Key::folderKey).anyMatch(key::equalsIgnoreCase)) {
+        || earlier.stream().map(PartitionColumn::folderKey).anyMatch(key::equalsIgnoreCase)) {
       key += "_";
     }
     return key;

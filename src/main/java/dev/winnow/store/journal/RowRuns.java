@@ -4,7 +4,7 @@ import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonValue;
 import dev.winnow.model.Span;
 import dev.winnow.model.Spans;
-import dev.winnow.store.publish.Wave.Run;
+import dev.winnow.store.publish.Wave.RowRun;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -20,10 +20,10 @@ public final class RowRuns {
     this.text = text;
   }
 
-  public static RowRuns of(List<Run> runs) {
+  public static RowRuns of(List<RowRun> runs) {
     var text = new StringBuilder();
     int previous = 0;
-    for (Run run : runs) {
+    for (RowRun run : runs) {
       text.append(text.isEmpty() ? "" : ",")
           .append(run.source() - previous)
           .append(':')
@@ -33,21 +33,21 @@ public final class RowRuns {
     return new RowRuns(text.toString());
   }
 
-  public List<Run> list() {
-    List<Run> runs = new ArrayList<>();
+  public List<RowRun> list() {
+    List<RowRun> runs = new ArrayList<>();
     int source = 0;
     for (int start = 0; start < text.length(); ) {
       int colon = text.indexOf(':', start);
       int comma = text.indexOf(',', colon);
       int end = comma < 0 ? text.length() : comma;
       source += Integer.parseInt(text, start, colon, 10);
-      runs.add(new Run(source, Long.parseLong(text, colon + 1, end, 10)));
+      runs.add(new RowRun(source, Long.parseLong(text, colon + 1, end, 10)));
       start = end + 1;
     }
     return runs;
   }
 
-  public List<Run> without(Spans sources) {
+  public List<RowRun> without(Spans sources) {
     return list().stream().filter(run -> !sources.contains(run.source())).toList();
   }
 
@@ -55,7 +55,7 @@ public final class RowRuns {
   public Spans rowsWithout(Spans sources) {
     List<Span> kept = new ArrayList<>();
     long row = 0;
-    for (Run run : list()) {
+    for (RowRun run : list()) {
       if (!sources.contains(run.source())) {
         kept.add(Span.sized(row, run.rows()));
       }

@@ -5,7 +5,7 @@ import dev.winnow.model.Description;
 import dev.winnow.model.Schema;
 import dev.winnow.model.Span;
 import dev.winnow.model.Spans;
-import dev.winnow.store.journal.IngestedFile.Held;
+import dev.winnow.store.journal.IngestedFile.Holding;
 import dev.winnow.store.journal.IngestedFile.State;
 import dev.winnow.store.journal.JournalEntry.StagedFile;
 import java.util.ArrayList;
@@ -18,7 +18,7 @@ import java.util.TreeMap;
 import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** What a journal's entries add up to. */
+/** The state that replaying a journal gives. */
 public final class StoreState {
   /** Keeps each line of a rewritten journal quick to parse. */
   private static final int ITEMS_A_LINE = 1000;
@@ -27,7 +27,7 @@ public final class StoreState {
   public @Nullable Schema sampled;
   public JournalEntry.Status status = new JournalEntry.Status(Dates.NONE, Description.NONE);
   public Layout layout = Layout.NONE;
-  public JournalEntry.@Nullable Publish unmoved;
+  public JournalEntry.@Nullable Publish pendingIntent;
   public int nextSource;
   public final List<Schema> schemas = new ArrayList<>();
   public final NavigableMap<Integer, IngestedFile> sources = new TreeMap<>();
@@ -55,7 +55,7 @@ public final class StoreState {
       holds.sources().forEach(this::add);
       holds.files().forEach(file -> files.put(file.path(), file));
     } else {
-      unmoved = null;
+      pendingIntent = null;
     }
   }
 
@@ -94,7 +94,7 @@ public final class StoreState {
     layout = intent.layout();
     intent.removed().forEach(files::remove);
     intent.added().forEach(file -> files.put(file.path(), file));
-    unmoved = intent;
+    pendingIntent = intent;
   }
 
   private void forEach(Spans ids, IntConsumer action) {
@@ -114,11 +114,13 @@ public final class StoreState {
     if (staged.get(source)) {
       return State.STAGED;
     }
-    return lost.get(source) ? State.LOST : State.PUBLISHED;
+    return lost.get(source) ? State.NEEDS_REREAD : State.PUBLISHED;
   }
 
-  public List<Held> holdings() {
-    return sources.values().stream().map(source -> new Held(source, stateOf(source.id()))).toList();
+  public List<Holding> holdings() {
+    return sources.values().stream()
+        .map(source -> new Holding(source, stateOf(source.id())))
+        .toList();
   }
 
   public boolean isComplete() {

@@ -41,7 +41,7 @@ final class Compaction {
     for (var groups = nextGroups(); !groups.isEmpty(); groups = nextGroups()) {
       List<OutputFile> merged = groups.stream().flatMap(List::stream).toList();
       if (writer.areIntact(merged)) {
-        Layout layout = store.read(ledger -> ledger.layout);
+        Layout layout = store.read(state -> state.layout);
         long largest =
             groups.stream()
                 .mapToLong(group -> group.stream().mapToLong(OutputFile::rows).sum())
@@ -67,8 +67,8 @@ final class Compaction {
     long bytes = 0;
     for (List<OutputFile> partition :
         store.read(
-            ledger ->
-                ledger.files.values().stream()
+            state ->
+                state.files.values().stream()
                     .collect(Collectors.groupingBy(OutputFile::values))
                     .values())) {
       partition.sort(Comparator.comparingLong(OutputFile::bytes));
@@ -86,7 +86,7 @@ final class Compaction {
   /** How many of the smallest files to merge next, given all sizes in ascending order. */
   static int countToMerge(List<Long> sizes, int most) {
     long total = sizes.stream().mapToLong(Long::longValue).sum();
-    if (isTidy(sizes.size(), total, most)) {
+    if (needsNoMerge(sizes.size(), total, most)) {
       return 0;
     }
     int count = 2;
@@ -94,7 +94,8 @@ final class Compaction {
     while (count < Math.min(sizes.size(), MAX_MERGED_FILES)
         && merged + sizes.get(count) <= MAX_MERGED_BYTES) {
       long next = sizes.get(count);
-      if (isTidy(sizes.size() - count + 1, total, most) && (next > merged || next >= LARGE_BYTES)) {
+      if (needsNoMerge(sizes.size() - count + 1, total, most)
+          && (next > merged || next >= LARGE_BYTES)) {
         break;
       }
       merged += next;
@@ -103,7 +104,7 @@ final class Compaction {
     return count;
   }
 
-  private static boolean isTidy(int files, long bytes, int most) {
+  private static boolean needsNoMerge(int files, long bytes, int most) {
     return files <= most || bytes / files >= LARGE_BYTES;
   }
 }

@@ -39,7 +39,7 @@ final class FolderNames {
   String pathOf(List<@Nullable String> values) {
     var path = new StringBuilder();
     for (int level = 0; level < values.size(); level++) {
-      Layout.Key key = layout.keys().get(level);
+      Layout.PartitionColumn key = layout.keys().get(level);
       String value = values.get(level);
       path.append(
               nameByPlainName.computeIfAbsent(nameOf(key, value, 0), plain -> freeName(key, value)))
@@ -48,7 +48,7 @@ final class FolderNames {
     return path.toString();
   }
 
-  private String freeName(Layout.Key key, @Nullable String value) {
+  private String freeName(Layout.PartitionColumn key, @Nullable String value) {
     String name = nameOf(key, value, 0);
     for (int escaped = 1;
         !taken.add(name.toLowerCase(Locale.ROOT)) && escaped < name.length();
@@ -58,7 +58,8 @@ final class FolderNames {
     return name;
   }
 
-  private static String nameOf(Layout.Key key, @Nullable String value, int lettersToEscape) {
+  private static String nameOf(
+      Layout.PartitionColumn key, @Nullable String value, int lettersToEscape) {
     String text = value == null ? "null" : value;
     if (key.staysInFiles()) {
       // The name is only a label now. The underscore keeps readers from guessing a type for it.

@@ -12,7 +12,7 @@ import dev.winnow.store.Store;
 import dev.winnow.store.journal.Layout;
 import dev.winnow.store.journal.OutputFile;
 import dev.winnow.store.journal.RowRuns;
-import dev.winnow.store.publish.Wave.Run;
+import dev.winnow.store.publish.Wave.RowRun;
 import dev.winnow.support.Disk;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -41,11 +41,11 @@ public final class OutputWriter {
     return largestRows < 20_000 ? engine.threads() * 2 : Math.max(1, engine.threads() / 2);
   }
 
-  OutputFile write(Relation rows, String folder, List<@Nullable String> values, List<Run> runs) {
+  OutputFile write(Relation rows, String folder, List<@Nullable String> values, List<RowRun> runs) {
     String name = "part-" + Disk.uniqueName() + ".parquet";
     Path file = store.folder().outgoing().resolve(name);
     long written = RelationWriter.parquet(engine, rows, file, target.rowGroupSize());
-    long expected = runs.stream().mapToLong(Run::rows).sum();
+    long expected = runs.stream().mapToLong(RowRun::rows).sum();
     if (written != expected) {
       throw new IllegalStateException("wrote " + written + " rows in place of " + expected);
     }
@@ -73,7 +73,7 @@ public final class OutputWriter {
       String folder,
       List<@Nullable String> values) {
     Map<Relation.Part, Spans> rows = new LinkedHashMap<>();
-    List<Run> runs = new ArrayList<>();
+    List<RowRun> runs = new ArrayList<>();
     for (OutputFile file : files) {
       rows.put(partOf(store.folder(), old, List.of(file)), file.runs().rowsWithout(dropped));
       runs.addAll(file.runs().without(dropped));
@@ -99,11 +99,14 @@ public final class OutputWriter {
     return new Relation.Part(paths, layout.stored(), null, layout.inFolderNames(), constants);
   }
 
-  /** Rewriting a damaged file would give the damage a valid checksum, so it is written off. */
+  /**
+   * Rewriting a damaged file would give the damage a valid checksum, so it is dropped and read
+   * again.
+   */
   boolean areIntact(List<OutputFile> files) {
     List<OutputFile> damaged =
         files.stream()
-            .filter(file -> IntegrityCheck.faultOf(store.folder(), file).isPresent())
+            .filter(file -> IntegrityCheck.damageOf(store.folder(), file).isPresent())
             .toList();
     IntegrityCheck.writeOff(store, damaged, messages);
     return damaged.isEmpty();

@@ -74,19 +74,18 @@ public final class Publisher {
   public void publish(Change change) {
     List<IngestedFile> remaining =
         store.read(
-            ledger ->
-                ledger.sources.values().stream()
+            state ->
+                state.sources.values().stream()
                     .filter(s -> !change.outgoing().contains(s.id()))
                     .filter(
                         s ->
                             change.incoming().contains(s.id())
-                                || ledger.stateOf(s.id()) != State.STAGED)
+                                || state.stateOf(s.id()) != State.STAGED)
                     .toList());
     try {
       Schema schema = schemaOf(remaining);
       if (change.isEmpty()
-          && store.read(
-              ledger -> !ledger.files.isEmpty() && ledger.layout.schema().equals(schema))) {
+          && store.read(state -> !state.files.isEmpty() && state.layout.schema().equals(schema))) {
         return;
       }
       try (var wave =
@@ -112,27 +111,28 @@ public final class Publisher {
   private Schema schemaOf(List<IngestedFile> sources) {
     List<Schema> schemas =
         store.read(
-            ledger ->
+            state ->
                 sources.stream()
                     .map(IngestedFile::schema)
                     .distinct()
                     .sorted()
-                    .map(ledger.schemas::get)
+                    .map(state.schemas::get)
                     .filter(schema -> schema.size() > 0)
                     .toList());
-    boolean inferred = sources.stream().anyMatch(source -> source.typing() == TypeOrigin.INFERRED);
+    boolean inferred =
+        sources.stream().anyMatch(source -> source.typeOrigin() == TypeOrigin.INFERRED);
     return new Types(engine)
         .merge(
             schemas.isEmpty() ? List.of(target.columns()) : schemas,
             target.declared(),
             inferred ? TypeOrigin.INFERRED : TypeOrigin.STORED)
-        .map(Types::settled);
+        .map(Types::orText);
   }
 
   private List<Wave.Input> inputsOf(Spans sources) {
     return store.read(
-        ledger ->
-            ledger.stagedFiles.stream()
+        state ->
+            state.stagedFiles.stream()
                 .filter(
                     file ->
                         !Spans.of(Span.sized(file.firstSource(), file.sourceCount()))
@@ -142,7 +142,7 @@ public final class Publisher {
                     file ->
                         new Wave.Input(
                             store.folder().staged().resolve(file.name()),
-                            ledger.schemas.get(file.stored()),
+                            state.schemas.get(file.stored()),
                             file.firstSource()))
                 .toList());
   }
@@ -151,8 +151,8 @@ public final class Publisher {
   private record Kept(OutputFile file, List<@Nullable String> values, boolean losesRows) {}
 
   private boolean tryToPublish(Change change, Wave wave, Schema schema) {
-    Layout old = store.read(ledger -> ledger.layout);
-    List<OutputFile> existing = store.read(ledger -> List.copyOf(ledger.files.values()));
+    Layout old = store.read(state -> state.layout);
+    List<OutputFile> existing = store.read(state -> List.copyOf(state.files.values()));
     List<String> removed = new ArrayList<>();
     List<Kept> kept = new ArrayList<>();
     for (OutputFile file : existing) {
@@ -238,15 +238,15 @@ public final class Publisher {
                         .filter(now -> now.type().equals(Types.TEXT))
                         .isPresent());
     return store.read(
-        ledger ->
+        state ->
             Spans.ofEach(
-                ledger.sources.values().stream()
+                state.sources.values().stream()
                     .filter(
-                        source -> turned.size() > 0 && ledger.stateOf(source.id()) != State.STAGED)
+                        source -> turned.size() > 0 && state.stateOf(source.id()) != State.STAGED)
                     .filter(
                         source ->
-                            source.typing() == TypeOrigin.INFERRED
-                                || !ledger
+                            source.typeOrigin() == TypeOrigin.INFERRED
+                                || !state
                                     .schemas
                                     .get(source.schema())
                                     .columns()
@@ -261,7 +261,7 @@ public final class Publisher {
   }
 
   private RuntimeException cannotHold(String column, String problem, List<IngestedFile> sources) {
-    List<Schema> schemas = store.read(ledger -> List.copyOf(ledger.schemas));
+    List<Schema> schemas = store.read(state -> List.copyOf(state.schemas));
     Map<String, String> exampleByType = new TreeMap<>();
     for (IngestedFile source : sources) {
       schemas

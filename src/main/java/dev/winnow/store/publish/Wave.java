@@ -31,7 +31,7 @@ public final class Wave implements AutoCloseable {
   /** A staged file, whose rows are numbered by source from {@code firstSource} on. */
   public record Input(Path file, Schema stored, int firstSource) {}
 
-  public record Run(int source, long rows) {}
+  public record RowRun(int source, long rows) {}
 
   /**
    * One partition's share of the wave.
@@ -39,7 +39,7 @@ public final class Wave implements AutoCloseable {
    * @param values the partition columns' values, as text
    * @param runs its rows' sources, in order
    */
-  public record Slice(List<@Nullable String> values, Span rows, List<Run> runs) {}
+  public record Slice(List<@Nullable String> values, Span rows, List<RowRun> runs) {}
 
   private final Engine engine;
   private final Schema schema;
@@ -110,7 +110,7 @@ public final class Wave implements AutoCloseable {
           while (values.size() < width) {
             values.add(row.getString(values.size() + 1));
           }
-          var run = new Run(row.getInt(width + 1), row.getLong(width + 2));
+          var run = new RowRun(row.getInt(width + 1), row.getLong(width + 2));
           var rows = new Span(row.getLong(width + 3), row.getLong(width + 4) + 1);
           if (rows.length() != run.rows()) {
             throw new IllegalStateException("the rows of a wave are out of order");
@@ -120,7 +120,7 @@ public final class Wave implements AutoCloseable {
         });
   }
 
-  private void add(List<@Nullable String> values, Span rows, Run run) {
+  private void add(List<@Nullable String> values, Span rows, RowRun run) {
     int last = slices.size() - 1;
     if (last >= 0 && slices.get(last).values().equals(values)) {
       Slice slice = slices.get(last);

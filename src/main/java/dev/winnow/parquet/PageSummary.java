@@ -13,20 +13,20 @@ import org.apache.parquet.format.PageType;
  * @param length the page's length, header included
  * @param rows its row count if it is a data page of a flat column, else negative
  */
-record PageHead(int headerLength, long length, long rows, boolean needsDictionary) {
+record PageSummary(int headerLength, long length, long rows, boolean needsDictionary) {
   /** Headers hold two values as statistics; one longer than this is taken for damage. */
   static final int MAX_BYTES = 64 * 1024;
 
   private static final int USUAL_BYTES = 512;
 
   /** Empty if the held bytes from here to {@code end} do not hold a whole, sane header. */
-  static Optional<PageHead> at(long offset, long end, FetchedBytes file) {
+  static Optional<PageSummary> at(long offset, long end, FetchedBytes file) {
     long available = Math.min(end, file.held().reachFrom(offset)) - offset;
     return parse(file, Span.sized(offset, Math.min(available, USUAL_BYTES)))
         .or(() -> parse(file, Span.sized(offset, Math.min(available, MAX_BYTES))));
   }
 
-  private static Optional<PageHead> parse(FetchedBytes file, Span span) {
+  private static Optional<PageSummary> parse(FetchedBytes file, Span span) {
     var header = new PageHeader();
     OptionalInt used =
         span.length() == 0 ? OptionalInt.empty() : Thrift.read(file.read(span), header);
@@ -44,6 +44,6 @@ record PageHead(int headerLength, long length, long rows, boolean needsDictionar
     }
     boolean indices = encoding == Encoding.PLAIN_DICTIONARY || encoding == Encoding.RLE_DICTIONARY;
     long length = (long) used.getAsInt() + header.compressed_page_size;
-    return Optional.of(new PageHead(used.getAsInt(), length, rows, indices));
+    return Optional.of(new PageSummary(used.getAsInt(), length, rows, indices));
   }
 }
