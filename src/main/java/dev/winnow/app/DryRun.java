@@ -6,6 +6,7 @@ import dev.winnow.model.Dates;
 import dev.winnow.model.FileId;
 import dev.winnow.options.Settings;
 import dev.winnow.query.BoundQuery;
+import dev.winnow.query.Pushdown;
 import dev.winnow.relation.Relation;
 import dev.winnow.relation.RelationWriter;
 import dev.winnow.scan.ScanPipeline;
@@ -78,9 +79,8 @@ public final class DryRun {
         SourceFile.sizeOf(listing),
         due.size(),
         sample.size(),
-        plan.neededColumns(plan.sampled(), trimmed).stream()
-            .map(column -> plan.sampled().get(column).name())
-            .toList(),
+        new Pushdown(plan, plan.sampled(), trimmed)
+            .neededColumns().stream().map(column -> plan.sampled().get(column).name()).toList(),
         plan.sampled().size(),
         plan.sql(trimmed),
         Math.round(scale * (double) (traffic.bytes() - bytesBefore)),

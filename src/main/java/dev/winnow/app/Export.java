@@ -6,6 +6,7 @@ import dev.winnow.model.FileId;
 import dev.winnow.model.Schema;
 import dev.winnow.model.Span;
 import dev.winnow.model.Spans;
+import dev.winnow.model.SqlType.Nested;
 import dev.winnow.model.TypeOrigin;
 import dev.winnow.options.Settings;
 import dev.winnow.relation.Relation;
@@ -20,7 +21,6 @@ import dev.winnow.support.Disk;
 import dev.winnow.support.Failures;
 import dev.winnow.support.Words;
 import dev.winnow.table.DatabaseTable;
-import dev.winnow.types.Types;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -116,7 +116,7 @@ public final class Export {
   /** Through a store, so that partition values read back exactly, as those of a pull do. */
   private Written toFolder(Relation rows, Path path) {
     for (String column : partitionBy) {
-      if (rows.schema().find(column).filter(found -> !Types.isNested(found.type())).isEmpty()) {
+      if (rows.schema().find(column).filter(found -> !(found.type() instanceof Nested)).isEmpty()) {
         throw Failures.request(
             "--partition-by needs a plain column of the result, and \"%s\" is none. Did you mean %s?"
                 .formatted(column, Words.nearest(column, rows.schema().names())));

@@ -98,7 +98,10 @@ public final class Inspect {
     var scope = new Scope(Partitioning.NONE, settings.range());
     var plan =
         new BoundQuery(
-            new QueryLoader(session, settings.rows()).query(), data.schema(), List.of(), null);
+            new QueryLoader(session, settings.rows()).query(),
+            data.schema(),
+            List.of(),
+            Partitioning.NONE);
     return Results.select(plan, data, scope.dates());
   }
 

@@ -133,10 +133,7 @@ final class Preview implements Stager.Sink {
         staged.isEmpty()
             ? List.of(plan().output())
             : staged.stream().map(BatchExecutor.Staged::schema).toList();
-    Schema schema =
-        new Types(session.engine())
-            .merge(schemas, plan()::declaredOutput, typeOrigin)
-            .map(Types::orText);
+    Schema schema = new Types(session.engine()).merge(schemas, plan()::declaredOutput, typeOrigin);
     var parts =
         staged.stream()
             .map(rows -> Relation.Part.parquet(List.of(rows.file()), rows.stored()))

@@ -74,7 +74,9 @@ public final class QueryLoader {
         .declaredTypes()
         .forEach(
             column ->
-                options.put(RequestIdentity.TYPE_OF + Column.fold(column.name()), column.type()));
+                options.put(
+                    RequestIdentity.TYPE_OF + Column.fold(column.name()),
+                    column.type().toString()));
     options.put("--all-text", settings.parsing().allText() ? "true" : "");
     options.put("--encoding", settings.parsing().encoding().name());
     options.put("--row-group-size", String.valueOf(settings.output().rowGroupSize()));

@@ -52,7 +52,7 @@ final class RowPrinter {
   private void printTable(Engine engine, Relation rows) {
     Schema schema = rows.schema();
     int cellWidth = terminal.outIsTerminal ? MAX_TERMINAL_CELL_WIDTH : Integer.MAX_VALUE;
-    var table = new TextTable(schema.names(), i -> Results.isNumber(schema.get(i)), cellWidth);
+    var table = new TextTable(schema.names(), i -> schema.get(i).type().isNumber(), cellWidth);
     var cells = Results.cellsOf(engine, Results.first(rows, MAX_TABLE_ROWS + 1));
     cells.stream().limit(MAX_TABLE_ROWS).forEach(table::add);
     if (cells.size() > MAX_TABLE_ROWS) {

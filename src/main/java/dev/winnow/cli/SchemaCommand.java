@@ -62,7 +62,7 @@ final class SchemaCommand extends InspectCommand {
                 i ->
                     new Row(
                         columns.schema().get(i).name(),
-                        columns.schema().get(i).type(),
+                        columns.schema().get(i).type().toString(),
                         columns.bytes().get(i),
                         columns.bytes().get(i) / total))
             .toList();

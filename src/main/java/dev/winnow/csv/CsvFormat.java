@@ -1,25 +1,22 @@
 package dev.winnow.csv;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.winnow.duckdb.CsvErrors;
 import dev.winnow.duckdb.Engine;
 import dev.winnow.duckdb.Sql;
 import dev.winnow.duckdb.SqlFailure;
 import dev.winnow.model.Column;
 import dev.winnow.model.Schema;
+import dev.winnow.model.SqlType.Plain;
 import dev.winnow.support.Disk;
 import dev.winnow.support.FileFailure;
 import dev.winnow.support.Json;
-import dev.winnow.support.SafeText;
-import dev.winnow.support.Words;
 import dev.winnow.types.TextTypes;
-import dev.winnow.types.Types;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,22 +26,13 @@ import org.jspecify.annotations.Nullable;
  * @param skip the lines above the header
  */
 public record CsvFormat(String separator, String escape, int skip, Schema columns) {
-  public static final int MAX_ROW_BYTES = 16_000_000;
 
   /** Left to itself, the sniffer would strip the apostrophes from a value such as 'Tis Ours'. */
   private static final String QUOTED = "quote = '\"', ";
 
   private static final int MAX_TITLE_ROWS = 10;
   private static final String SIZES =
-      "max_line_size = %s, buffer_size = %<s".formatted(MAX_ROW_BYTES);
-  private static final String UNREADABLE =
-      "it is not well-formed CSV in UTF-8. Check its quotes, that all its lines end alike, and"
-          + " --encoding";
-  private static final Pattern LINE = Pattern.compile("CSV Error on Line: (\\d+)");
-  private static final Pattern REASON =
-      Pattern.compile(
-          "Expected Number of Columns: \\d+ Found: \\d+|Value with unterminated quote|Invalid"
-              + " unicode|Maximum line size");
+      "max_line_size = %s, buffer_size = %<s".formatted(CsvErrors.MAX_ROW_BYTES);
 
   /**
    * In strict mode the sniffer hides a malformed row, by skipping all rows above it or by finding
@@ -110,11 +98,11 @@ public record CsvFormat(String separator, String escape, int skip, Schema column
                       + " sample_size = 2048)")
               .get(0);
     } catch (SqlFailure e) {
-      throw FileFailure.damaged(malformedRow(e).orElse(UNREADABLE));
+      throw FileFailure.damaged(CsvErrors.malformedRow(e).orElse(CsvErrors.UNREADABLE));
     }
     List<Column> columns = new ArrayList<>();
     for (JsonNode column : Disk.get(() -> Json.MAPPER.readTree(Engine.cell(found, 3)))) {
-      columns.add(new Column(column.path("name").asText(), Types.TEXT));
+      columns.add(new Column(column.path("name").asText(), Plain.VARCHAR));
     }
     String escape = "\\".equals(found.get(1)) ? "\\" : "\"";
     return new CsvFormat(
@@ -167,31 +155,5 @@ public record CsvFormat(String separator, String escape, int skip, Schema column
             .formatted(read(List.of(file), ", ignore_errors = true"), rows);
     return TextTypes.infer(
         engine, head, names, names.stream().map(name -> "c" + columns.indexOf(name)).toList());
-  }
-
-  /** The line and the fault, if the failure is about the form of a CSV file. */
-  public static Optional<String> malformedRow(SqlFailure failure) {
-    Matcher line = LINE.matcher(failure.reason());
-    if (!line.find()) {
-      return failure.reason().contains("CSV Parser state machine")
-          ? Optional.of(UNREADABLE)
-          : Optional.empty();
-    }
-    Matcher reason = REASON.matcher(failure.reason());
-    String fault = reason.find() ? reason.group() : SafeText.shorten(failure.reason(), 200);
-    String explained =
-        switch (fault) {
-          case "Invalid unicode" ->
-              "is not UTF-8. Name the encoding, as in --encoding windows-1252";
-          case "Maximum line size" ->
-              "is over the limit of "
-                  + Words.bytes(MAX_ROW_BYTES)
-                  + ", or opens a quote that never closes";
-          default ->
-              "is malformed ("
-                  + fault
-                  + "). Mend it, or have fetch collect such rows with --rejects FILE";
-        };
-    return Optional.of("line " + line.group(1) + " " + explained);
   }
 }

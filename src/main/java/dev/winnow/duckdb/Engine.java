@@ -3,15 +3,14 @@ package dev.winnow.duckdb;
 import dev.winnow.WinnowException;
 import dev.winnow.model.Column;
 import dev.winnow.model.Schema;
+import dev.winnow.model.SqlType;
 import dev.winnow.support.Failures;
 import dev.winnow.support.Tasks;
 import dev.winnow.support.Words;
 import java.nio.file.Path;
 import java.sql.Connection;
-import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -24,6 +23,7 @@ import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
+import java.util.function.Function;
 import java.util.function.LongSupplier;
 import org.duckdb.DuckDBConnection;
 import org.duckdb.DuckDBDriver;
@@ -49,14 +49,6 @@ public final class Engine implements AutoCloseable {
     long memory() {
       return Math.min(granted, available.getAsLong());
     }
-  }
-
-  public interface Work<T> {
-    T with(Statement statement) throws SQLException;
-  }
-
-  public interface RowReader {
-    void read(ResultSet row) throws SQLException;
   }
 
   private final Limits limits;
@@ -127,39 +119,12 @@ public final class Engine implements AutoCloseable {
 
   /** Runs a statement and returns how many rows it wrote. */
   public long run(String sql) {
-    return use(statement -> statement.execute(sql) ? 0 : statement.getLargeUpdateCount());
-  }
-
-  public void forEachRow(String sql, RowReader reader) {
-    useOnce(
-        statement -> {
-          try (ResultSet rows = statement.executeQuery(sql)) {
-            while (rows.next()) {
-              reader.read(rows);
-            }
-          }
-          return true;
-        });
+    return use(session -> session.run(sql));
   }
 
   /** A small result, as text. */
   public List<List<@Nullable String>> rows(String sql) {
-    return use(statement -> rows(statement, sql));
-  }
-
-  public static List<List<@Nullable String>> rows(Statement statement, String sql)
-      throws SQLException {
-    List<List<@Nullable String>> all = new ArrayList<>();
-    try (ResultSet rows = statement.executeQuery(sql)) {
-      for (int width = rows.getMetaData().getColumnCount(); rows.next(); ) {
-        List<@Nullable String> row = new ArrayList<>();
-        while (row.size() < width) {
-          row.add(rows.getString(row.size() + 1));
-        }
-        all.add(row);
-      }
-    }
-    return all;
+    return use(session -> session.rows(sql));
   }
 
   /** The first column of a small result that has no nulls there. */
@@ -178,7 +143,7 @@ public final class Engine implements AutoCloseable {
   public Schema describe(String query) {
     return new Schema(
         rows("DESCRIBE " + query).stream()
-            .map(row -> new Column(cell(row, 0), cell(row, 1)))
+            .map(row -> new Column(cell(row, 0), SqlType.parse(cell(row, 1))))
             .toList());
   }
 
@@ -188,7 +153,7 @@ public final class Engine implements AutoCloseable {
   }
 
   /** Runs work that is safe to repeat on one connection, with more memory if it needs that. */
-  public <T> T use(Work<T> work) {
+  public <T> T use(Function<SqlSession, T> work) {
     while (true) {
       long before = memory;
       try {
@@ -230,7 +195,7 @@ public final class Engine implements AutoCloseable {
     memory = bytes;
   }
 
-  private <T> T useOnce(Work<T> work) {
+  private <T> T useOnce(Function<SqlSession, T> work) {
     DuckDBConnection root = Tasks.await(database);
     inUse.readLock().lock();
     try {
@@ -244,21 +209,26 @@ public final class Engine implements AutoCloseable {
         if (spills != null) {
           statement.execute("SET GLOBAL temp_directory = " + Sql.text(spills));
         }
-        return work.with(statement);
+        return work.apply(new SqlSession(statement));
       } finally {
         running.remove(statement);
         idle.add(connection);
       }
     } catch (SQLException e) {
-      requireNotCancelled();
-      var failure = new SqlFailure(e);
-      if (failure.isDiskFull()) {
-        throw Failures.disk(failure.reason());
-      }
-      throw failure.isOutOfMemory() ? new OutOfMemory(memory) : failure;
+      throw explain(new SqlFailure(e));
+    } catch (SqlFailure failure) {
+      throw explain(failure);
     } finally {
       inUse.readLock().unlock();
     }
+  }
+
+  private RuntimeException explain(SqlFailure failure) {
+    requireNotCancelled();
+    if (failure.isDiskFull()) {
+      return Failures.disk(failure.reason());
+    }
+    return failure.isOutOfMemory() ? new OutOfMemory(memory) : failure;
   }
 
   private void requireNotCancelled() {

@@ -1,5 +1,6 @@
 package dev.winnow.duckdb;
 
+import dev.winnow.model.SqlType;
 import java.util.Collection;
 import java.util.List;
 import java.util.function.Function;
@@ -67,7 +68,7 @@ public final class Sql {
     return "\n" + sql + "\n";
   }
 
-  public static String cast(String value, String type) {
+  public static String cast(String value, SqlType type) {
     return "CAST(" + value + " AS " + type + ")";
   }
 

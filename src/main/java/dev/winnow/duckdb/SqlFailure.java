@@ -1,10 +1,8 @@
 package dev.winnow.duckdb;
 
 import dev.winnow.WinnowException;
-import dev.winnow.csv.CsvFormat;
 import dev.winnow.support.Failures;
 import dev.winnow.support.SafeText;
-import dev.winnow.types.Casts;
 import java.sql.SQLException;
 import java.util.Optional;
 import java.util.regex.Matcher;
@@ -14,8 +12,11 @@ import java.util.regex.Pattern;
 public final class SqlFailure extends RuntimeException implements Failures.Categorized {
   private static final long serialVersionUID = 1L;
 
+  /** Starts the error of a cast that would change a value, which {@link #inexact} reads back. */
+  public static final String INEXACT_MARK = "winnow-inexact";
+
   private static final Pattern INEXACT =
-      Pattern.compile("(?s)" + Casts.INEXACT + "<<(.*?)>><<(.*?)>><<(.*)>>");
+      Pattern.compile("(?s)" + INEXACT_MARK + "<<(.*?)>><<(.*?)>><<(.*)>>");
   private static final Pattern DISK =
       Pattern.compile(
           "(?i)no space left|not enough space|quota exceeded|could not write|file too large|failed"
@@ -76,7 +77,7 @@ public final class SqlFailure extends RuntimeException implements Failures.Categ
           "%s. Name a type that holds every value, as in --types %s=VARCHAR."
               .formatted(lost, lost.column()));
     }
-    return CsvFormat.malformedRow(this)
+    return CsvErrors.malformedRow(this)
         .map(Failures::data)
         .orElseGet(() -> Failures.request(reason()));
   }

@@ -3,8 +3,8 @@ package dev.winnow.model;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import java.util.Objects;
 
-/** A column's name, and its type as DuckDB spells it. */
-public record Column(@JsonProperty("name") String name, @JsonProperty("type") String type) {
+/** A column's name, and its type. */
+public record Column(@JsonProperty("name") String name, @JsonProperty("type") SqlType type) {
   public Column {
     Objects.requireNonNull(name);
     Objects.requireNonNull(type);
@@ -19,7 +19,7 @@ public record Column(@JsonProperty("name") String name, @JsonProperty("type") St
     return new String(letters);
   }
 
-  public Column withType(String other) {
+  public Column withType(SqlType other) {
     return new Column(name, other);
   }
 }

@@ -1,12 +1,17 @@
 package dev.winnow.query;
 
 import dev.winnow.duckdb.Sql;
+import dev.winnow.model.Dates;
 import dev.winnow.model.Schema;
+import dev.winnow.model.SqlType.Temporal;
 import dev.winnow.query.Batch.Form;
 import dev.winnow.types.Casts;
+import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** The SQL that runs a plan over one batch of files. */
 public final class BatchSql {
@@ -95,7 +100,7 @@ public final class BatchSql {
     List<String> tests =
         batch.shape().form() == Form.FILTERED
             ? List.of()
-            : plan.predicates(seen, batch.shape().dates());
+            : plan.predicates(seen, batch.shape().dates(), expectedDays());
     if (tests.isEmpty()) {
       return typed;
     }
@@ -117,5 +122,18 @@ public final class BatchSql {
             batch.shape().columns(),
             (known, own) -> plan.query.evaluates(known.name()) ? known : known.withType(own.type()))
         .filter(column -> wanted.test(column.name()));
+  }
+
+  private DateFilter.@Nullable Bounds expectedDays() {
+    List<Dates> days = batch.keys().stream().map(plan::expectedDays).toList();
+    return days.stream().allMatch(Dates::isAll)
+        ? null
+        : new DateFilter.Bounds(perFile(days, Dates::first), perFile(days, Dates::last));
+  }
+
+  private String perFile(List<Dates> days, Function<Dates, LocalDate> end) {
+    List<@Nullable LocalDate> ends = new ArrayList<>();
+    days.forEach(each -> ends.add(each.isAll() ? null : end.apply(each)));
+    return Sql.cast(Sql.perFile(ends, source()), Temporal.DATE);
   }
 }

@@ -1,60 +1,55 @@
 package dev.winnow.query;
 
 import dev.winnow.ListMatch;
-import dev.winnow.csv.CsvFormat;
 import dev.winnow.duckdb.Sql;
 import dev.winnow.model.Column;
-import dev.winnow.model.Condition;
 import dev.winnow.model.Dates;
+import dev.winnow.model.Partitioning;
 import dev.winnow.model.Schema;
-import dev.winnow.model.TypeOrigin;
+import dev.winnow.model.SqlType;
+import dev.winnow.model.SqlType.Plain;
 import dev.winnow.support.Digest;
-import dev.winnow.support.Failures;
 import dev.winnow.types.Types;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A query together with the types that its columns are read at, so that every file gives the same
- * answer however the files are batched. It tells which columns of a file to fetch.
+ * answer however the files are batched.
  */
 public final class BoundQuery {
   public static final String PARTITION_KEY = "partition_key";
 
   public final ParsedQuery query;
-  public final Types types;
+
   private final Schema sampled;
   private final Schema known;
   private final List<String> partitionBy;
+  private final Partitioning partitioning;
   private final @Nullable String datePartitionColumn;
   private final List<String> addedColumns;
   private final Schema output;
-  private final @Nullable String dateType;
+  private final @Nullable SqlType dateType;
 
   /**
    * Checks the query against the columns, and refuses it if it does not fit.
    *
    * @param sampled the source's columns, as far as they have been seen
-   * @param datePartitionColumn the column by whose date the source is partitioned
    */
   public BoundQuery(
-      ParsedQuery query,
-      Schema sampled,
-      List<String> partitionBy,
-      @Nullable String datePartitionColumn) {
+      ParsedQuery query, Schema sampled, List<String> partitionBy, Partitioning partitioning) {
     this.query = query;
-    this.types = new Types(query.engine);
+
     this.sampled = sampled;
     this.known =
         sampled.map(
             column -> column.withType(query.declaredType(column.name()).orElse(column.type())));
     this.partitionBy = List.copyOf(partitionBy);
-    this.datePartitionColumn = datePartitionColumn;
+    this.partitioning = partitioning;
+    this.datePartitionColumn = partitioning.isByDate() ? partitioning.column() : null;
     var check = new QueryBinder(query, known);
     Schema selected = check.selected();
     this.addedColumns = check.missingFrom(selected, partitionBy);
@@ -87,13 +82,37 @@ public final class BoundQuery {
 
   /** Rows that were read under another signature may have got another answer. */
   public String signature() {
-    List<String> families = new ArrayList<>();
-    for (Column column : known.columns()) {
-      if (query.evaluates(column.name())) {
-        families.add(Column.fold(column.name()) + " " + Types.familyOf(column.type()));
-      }
+    return signature(query::computesWith);
+  }
+
+  /** The signature as format 1 computed it, which took all integer and decimal types for alike. */
+  public String format1Signature() {
+    return signature(column -> false);
+  }
+
+  private String signature(Predicate<String> needsExactType) {
+    List<String> lines = new ArrayList<>();
+    for (Column column : known.filter(each -> query.evaluates(each.name())).columns()) {
+      String type =
+          needsExactType.test(column.name())
+              ? column.type().toString()
+              : Types.comparisonFamilyOf(column.type());
+      lines.add(Column.fold(column.name()) + " " + type);
     }
-    return Digest.of(String.join("\n", families));
+    return Digest.of(String.join("\n", lines));
+  }
+
+  @Nullable String datePartitionColumn() {
+    return datePartitionColumn;
+  }
+
+  /**
+   * The days on which {@code --date-column} may fall in a partition: its own, and one to each side
+   * for another time zone. A row on any other day shows that the partitions that were not listed
+   * may hold rows of the range too.
+   */
+  public Dates expectedDays(@Nullable String partitionKey) {
+    return query.date == null ? Dates.ALL : partitioning.datesOf(partitionKey).widenedByADay();
   }
 
   /** The source column that an output column copies with the type that each file gives it. */
@@ -118,34 +137,6 @@ public final class BoundQuery {
 
   boolean isPartitionKey(String name) {
     return Column.fold(name).equals(PARTITION_KEY) && !known.has(PARTITION_KEY);
-  }
-
-  /** The sampled columns, widened to hold this file's; empty if they do already. */
-  public Optional<Schema> widenedFor(Schema file, TypeOrigin typeOrigin) {
-    Schema relevant =
-        file.filter(
-            column ->
-                query.evaluates(column.name()) && query.declaredType(column.name()).isEmpty());
-    Schema widened = merge(query, sampled, relevant, typeOrigin);
-    return widened.equals(sampled) ? Optional.empty() : Optional.of(widened);
-  }
-
-  /** Joins two files' columns. A clash matters here only if the query evaluates that column. */
-  public static Schema merge(ParsedQuery query, Schema seen, Schema file, TypeOrigin typeOrigin) {
-    var types = new Types(query.engine);
-    return seen.merge(
-        file,
-        (old, other) -> {
-          Optional<Column> joined = types.join(old, other, typeOrigin);
-          if (!query.evaluates(old.name()) || query.declaredType(old.name()).isPresent()) {
-            return joined.orElse(old);
-          }
-          return joined.orElseThrow(
-              () ->
-                  Failures.data(
-                      "column \"%s\" is %s in this file and %s in others, and no type holds both. Choose one, as in --types %s=VARCHAR."
-                          .formatted(old.name(), other.type(), old.type(), old.name())));
-        });
   }
 
   /** Whether any rows can be trimmed to a range of dates. */
@@ -184,32 +175,6 @@ public final class BoundQuery {
     return known.filter(column -> filtersOn(column.name(), Dates.ALL)).names();
   }
 
-  /** Whether the file has nothing to add to the output's columns or their types. */
-  public boolean knowsOutputOf(Schema file) {
-    return file.columns().stream()
-        .allMatch(
-            c ->
-                !outputs(c.name())
-                    || sampled
-                        .find(c.name())
-                        .map(Column::type)
-                        .filter(c.type()::equals)
-                        .isPresent());
-  }
-
-  /** The types that all rows of a CSV file give the columns whose types matter to the query. */
-  public Schema evaluatedTypesOf(CsvFormat csv, Path file) {
-    return query.typesOf(csv, file, query::evaluates, Long.MAX_VALUE);
-  }
-
-  /** The same, for only those columns that no file has had before. */
-  public Schema newColumnsOf(CsvFormat csv, Path file) {
-    Predicate<String> isNew = name -> query.evaluates(name) && !known.has(name);
-    return query
-        .typesOf(csv, file, isNew, Long.MAX_VALUE)
-        .filter(column -> isNew.test(column.name()));
-  }
-
   boolean filtersOn(String column, Dates dates) {
     return (query.where != null && query.where.evaluates(column))
         || query.isListed(column)
@@ -228,57 +193,21 @@ public final class BoundQuery {
         || addedColumns.stream().anyMatch(added -> Column.fold(added).equals(Column.fold(column)));
   }
 
-  /** The positions of the file's columns that the filter needs. */
-  public List<Integer> filterColumns(Schema file, Dates dates) {
-    return positions(file, name -> filtersOn(name, dates));
-  }
-
-  /** The positions of the file's columns that are needed of the rows that passed the filter. */
-  public List<Integer> outputColumns(Schema file) {
-    return positions(file, this::outputs);
-  }
-
-  public List<Integer> neededColumns(Schema file, Dates dates) {
-    return positions(file, name -> outputs(name) || filtersOn(name, dates));
-  }
-
-  private static List<Integer> positions(Schema file, Predicate<String> wanted) {
-    return IntStream.range(0, file.size())
-        .filter(i -> wanted.test(file.get(i).name()))
-        .boxed()
-        .toList();
-  }
-
-  /** What the filter requires of a row of this file, as far as statistics can check it. */
-  public Condition condition(Schema file, Dates dates) {
-    var extractor = new PredicateExtractor(file, name -> isReadAsStored(file, name));
-    List<Condition> parts = new ArrayList<>();
-    if (query.where != null) {
-      parts.add(extractor.of(query.where.tree));
-    }
-    query.lists.forEach(list -> parts.add(list.condition(typeOf(list.column()), extractor)));
-    String dateColumn =
-        query.date == null ? datePartitionColumn : PredicateExtractor.nameOf(query.date.tree);
-    if (!dates.isAll() && dateColumn != null) {
-      parts.add(DateFilter.condition(dateColumn, dates, extractor));
-    }
-    return new Condition.All(parts);
-  }
-
-  private boolean isReadAsStored(Schema file, String name) {
-    return file.find(name)
-        .map(Column::type)
-        .map(Types::familyOf)
-        .equals(known.find(name).map(Column::type).map(Types::familyOf));
-  }
-
-  /** The tests that a row must pass, given the columns as the statement sees them. */
-  List<String> predicates(Schema seen, Dates dates) {
+  /**
+   * The tests that a row must pass, given the columns as the statement sees them.
+   *
+   * @param expected null to leave out the check of {@link #expectedDays}
+   */
+  List<String> predicates(Schema seen, Dates dates, DateFilter.@Nullable Bounds expected) {
     List<String> tests = new ArrayList<>();
     if (!dates.isAll() && query.date != null && dateType != null) {
-      tests.add(DateFilter.predicate("(" + Sql.userSql(query.date.sql) + ")", dateType, dates));
+      String value = "(" + Sql.userSql(query.date.sql) + ")";
+      tests.add(
+          expected == null
+              ? DateFilter.predicate(value, dateType, dates)
+              : DateFilter.checkedPredicate(value, dateType, dates, expected));
     } else if (!dates.isAll() && datePartitionColumn != null) {
-      String type = seen.find(datePartitionColumn).orElseThrow().type();
+      SqlType type = seen.find(datePartitionColumn).orElseThrow().type();
       tests.add(DateFilter.predicate(Sql.name(datePartitionColumn), type, dates));
     }
     if (query.where != null) {
@@ -288,8 +217,8 @@ public final class BoundQuery {
     return tests;
   }
 
-  private String typeOf(String column) {
-    return known.find(column).map(Column::type).orElse(Types.TEXT);
+  SqlType typeOf(String column) {
+    return known.find(column).map(Column::type).orElse(Plain.VARCHAR);
   }
 
   public List<ValueList> includedLists() {
@@ -303,7 +232,7 @@ public final class BoundQuery {
 
   /** The query as the user would write it, for files that are trimmed to these dates. */
   public String sql(Dates dates) {
-    List<String> tests = predicates(known, dates);
+    List<String> tests = predicates(known, dates, null);
     String added = addedColumns.isEmpty() ? "" : ", " + Sql.join(addedColumns, Sql::name);
     String where = tests.isEmpty() ? "" : " WHERE " + String.join(" AND ", tests);
     return ("SELECT " + query.select.sql + added + " FROM data" + where)

@@ -2,12 +2,10 @@ package dev.winnow.query;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.winnow.duckdb.Engine;
-import dev.winnow.duckdb.Sql;
 import dev.winnow.model.Column;
 import dev.winnow.support.Failures;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -43,14 +41,18 @@ final class Clause {
   /** Names whose values go into an expression, so that the answer depends on their types. */
   private final Set<String> evaluated = new HashSet<>();
 
+  /** Those of them that are not only compared with constants. */
+  private final Set<String> computed = new HashSet<>();
+
   /** For each output that is merely a column under some name: that column. */
   private final Map<String, String> copies = new HashMap<>();
 
   private final Set<String> excluded = new HashSet<>();
-  private final Set<String> rowFunctions = new LinkedHashSet<>();
+
   private final Set<String> tables;
   private int stars;
   private boolean unnamedColumns;
+  private boolean callsFunction;
 
   private Clause(String option, String sql, JsonNode tree, Set<String> tables) {
     this.option = option;
@@ -64,7 +66,9 @@ final class Clause {
     clause.tree.forEach(clause::visitOutput);
     // An expression may use an alias from earlier in the list.
     for (String name : List.copyOf(clause.evaluated)) {
-      clause.evaluated.add(clause.copies.getOrDefault(name, name));
+      Optional.ofNullable(clause.copies.get(name))
+          .filter(origin -> !origin.equals(name))
+          .ifPresent(clause::evaluate);
     }
     return clause.checked(engine);
   }
@@ -82,6 +86,18 @@ final class Clause {
 
   boolean evaluates(String column) {
     return unnamedColumns || evaluated.contains(Column.fold(column));
+  }
+
+  /** Every name in it that may be a column. */
+  Set<String> possibleColumns() {
+    Set<String> names = new HashSet<>(evaluated);
+    names.addAll(copies.values());
+    names.remove("");
+    return names;
+  }
+
+  boolean computesWith(String column) {
+    return unnamedColumns || computed.contains(Column.fold(column));
   }
 
   boolean names(String column) {
@@ -134,6 +150,11 @@ final class Clause {
   }
 
   private void visit(JsonNode node, int depth, Set<String> visibleTables) {
+    String compared = PredicateExtractor.comparedColumn(node);
+    if (compared != null && !isSpecial(compared)) {
+      evaluated.add(Column.fold(compared));
+      return;
+    }
     String type = node.path("type").asText();
     switch (kindOf(node)) {
       case "COLUMN_REF" -> visitColumn(node.path("column_names"));
@@ -145,7 +166,7 @@ final class Clause {
       case "POSITIONAL_REFERENCE" -> unnamedColumns = true;
       case "PARAMETER" ->
           throw refusal("has a parameter, which nothing fills in. Write the value out");
-      case "FUNCTION" -> visitFunction(node, depth);
+      case "FUNCTION" -> visitFunction(node);
       case "WINDOW" -> {
         if (depth == 0) {
           throw notRowByRow("a window function");
@@ -183,14 +204,13 @@ final class Clause {
     }
   }
 
-  private void visitFunction(JsonNode call, int depth) {
+  private void visitFunction(JsonNode call) {
     String name = Column.fold(call.path("function_name").asText());
     int arguments = call.path("arguments").size() + call.path("children").size();
     if (CLOCK_FUNCTIONS.contains(name) || (name.equals("age") && arguments == 1)) {
       throw clock(name + "()");
-    } else if (depth == 0 && !call.path("is_operator").asBoolean()) {
-      rowFunctions.add(name);
     }
+    callsFunction |= !call.path("is_operator").asBoolean();
   }
 
   private void checkTable(JsonNode table, Set<String> visibleTables) {
@@ -209,19 +229,15 @@ final class Clause {
   }
 
   private Clause checked(Engine engine) {
-    if (!rowFunctions.isEmpty()) {
-      String aggregates =
-          "SELECT function_name FROM duckdb_functions() WHERE function_type = 'aggregate' AND"
-              + " function_name IN (%s) LIMIT 1";
-      for (String name : engine.column(aggregates.formatted(Sql.join(rowFunctions, Sql::text)))) {
-        throw notRowByRow("the aggregate " + name.replace("_star", "") + "()");
-      }
+    if (callsFunction) {
+      QueryBinder.refuseAggregates(engine, this);
     }
     return this;
   }
 
   private void evaluate(String name) {
     evaluated.add(Column.fold(name));
+    computed.add(Column.fold(name));
   }
 
   private static String kindOf(JsonNode node) {

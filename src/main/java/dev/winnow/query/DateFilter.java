@@ -3,24 +3,47 @@ package dev.winnow.query;
 import dev.winnow.duckdb.Sql;
 import dev.winnow.model.Condition;
 import dev.winnow.model.Dates;
-import dev.winnow.types.Types;
+import dev.winnow.model.SqlType;
+import dev.winnow.model.SqlType.Plain;
+import dev.winnow.model.SqlType.Temporal;
 import java.util.List;
 import java.util.stream.Collectors;
 
 /** Keeps the rows of some days. */
-final class DateFilter {
+public final class DateFilter {
+  /** Starts the error of a row whose date lies outside its partition. */
+  public static final String STRAY_DATE = "--date-column does not follow the partitions";
+
+  /** SQL for the first and the last day that a row may have; NULL where any day is allowed. */
+  record Bounds(String first, String last) {}
+
   private DateFilter() {}
 
-  static boolean canFilter(String type) {
-    return Types.isTemporal(type) || type.equals(Types.TEXT) || type.equals(Types.UNKNOWN);
+  static boolean canFilter(SqlType type) {
+    return type instanceof Temporal || type == Plain.VARCHAR || type == Plain.NULL;
   }
 
   /** Text counts by the date that it starts with, whatever offset follows. */
-  static String predicate(String value, String type, Dates dates) {
-    String time = Types.isTemporal(type) ? value : dayOfText(Sql.cast(value, Types.TEXT));
+  static String predicate(String value, SqlType type, Dates dates) {
+    String time = timeOf(value, type);
     return dates.runs().stream()
         .map(run -> within(time, run))
         .collect(Collectors.joining(" OR ", "(", ")"));
+  }
+
+  /** One expression, so that no row is filtered out by its date before that is checked. */
+  static String checkedPredicate(String value, SqlType type, Dates dates, Bounds expected) {
+    return "CASE WHEN %s < %s OR %1$s >= %s + 1 THEN error(%s || CAST(%1$s AS VARCHAR)) ELSE %s END"
+        .formatted(
+            timeOf(value, type),
+            expected.first(),
+            expected.last(),
+            Sql.text(STRAY_DATE + ": a row has "),
+            predicate(value, type, dates));
+  }
+
+  private static String timeOf(String value, SqlType type) {
+    return type instanceof Temporal ? value : dayOfText(Sql.cast(value, Plain.VARCHAR));
   }
 
   private static String dayOfText(String text) {

@@ -1,19 +1,16 @@
 package dev.winnow.query;
 
-import dev.winnow.csv.CsvFormat;
 import dev.winnow.duckdb.Engine;
 import dev.winnow.model.Column;
 import dev.winnow.model.Schema;
+import dev.winnow.model.SqlType;
 import dev.winnow.support.Failures;
 import dev.winnow.types.Types;
-import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -39,7 +36,8 @@ public final class ParsedQuery {
   final @Nullable Clause date;
   final List<ValueList> lists;
   public final boolean allText;
-  private final Map<String, Column> declared = new HashMap<>();
+  public final Types types;
+  private final Schema declared;
 
   public ParsedQuery(Engine engine, Text text, List<ValueList> lists) {
     Set<String> tables = text.tables().stream().map(Column::fold).collect(Collectors.toSet());
@@ -49,11 +47,8 @@ public final class ParsedQuery {
     this.select = Clause.selectList(engine, SqlParser.trim(text.select()), tables);
     this.where = expression("--where", text.where(), tables);
     this.date = expression("--date-column", text.dateColumn(), tables);
-    var types = new Types(engine);
-    text.types()
-        .forEach(
-            (name, type) ->
-                declared.put(Column.fold(name), new Column(name, types.parse(name, type))));
+    this.types = new Types(engine);
+    this.declared = types.declared(text.types());
   }
 
   private @Nullable Clause expression(String option, @Nullable String sql, Set<String> tables) {
@@ -64,11 +59,11 @@ public final class ParsedQuery {
   }
 
   public List<Column> declaredTypes() {
-    return declared.keySet().stream().sorted().map(declared::get).toList();
+    return declared.columns();
   }
 
-  Optional<String> declaredType(String column) {
-    return Optional.ofNullable(declared.get(Column.fold(column))).map(Column::type);
+  Optional<SqlType> declaredType(String column) {
+    return declared.find(column).map(Column::type);
   }
 
   List<Clause> filters() {
@@ -92,11 +87,10 @@ public final class ParsedQuery {
     return filtersOn(column) || select.evaluates(column);
   }
 
-  /** The columns of a CSV file, typed by its first rows wherever this query uses them. */
-  public Schema typesOf(CsvFormat csv, Path file, Predicate<String> wanted, long rows) {
-    List<String> names =
-        allText ? List.of() : csv.columns().filter(column -> wanted.test(column.name())).names();
-    return csv.columns().merge(csv.inferTypes(engine, file, names, rows), (text, typed) -> typed);
+  /** Whether it does more with the column than to compare it with constants. */
+  boolean computesWith(String column) {
+    return select.computesWith(column)
+        || filters().stream().anyMatch(filter -> filter.computesWith(column));
   }
 
   public boolean uses(String column) {

@@ -5,7 +5,10 @@ import dev.winnow.model.Condition;
 import dev.winnow.model.Condition.Bound;
 import dev.winnow.model.Dates;
 import dev.winnow.model.Schema;
-import dev.winnow.types.Types;
+import dev.winnow.model.SqlType;
+import dev.winnow.model.SqlType.Exact;
+import dev.winnow.model.SqlType.Plain;
+import dev.winnow.model.SqlType.Temporal;
 import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -13,6 +16,7 @@ import java.time.format.DateTimeParseException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -84,7 +88,7 @@ final class PredicateExtractor {
   /** The named column holds a time on one of the days from {@code first} to {@code last}. */
   Condition during(String name, LocalDate first, LocalDate last) {
     int column = positionOf(name);
-    return column < 0 || !Types.isTemporal(file.get(column).type())
+    return column < 0 || !(file.get(column).type() instanceof Temporal)
         ? Condition.ANYTHING
         : new Condition.Within(
             column,
@@ -116,7 +120,7 @@ final class PredicateExtractor {
     if (column < 0) {
       return null;
     }
-    String type = file.get(column).type();
+    SqlType type = file.get(column).type();
     String castTo = expression.path("type_expr").path("type_name").asText();
     boolean plainCast = expression.path("type_expr").path("children").isEmpty();
     JsonNode literal = (castTo.isEmpty() ? expression : expression.path("child")).path("literal");
@@ -124,12 +128,12 @@ final class PredicateExtractor {
     boolean quoted = literal.path("kind").asText().equals("STRING");
     boolean ownType =
         castTo.isEmpty()
-            ? (Types.isExact(type)
+            ? (type instanceof Exact
                 ? literal.path("kind").asText().matches("INTEGER|NUMERIC")
                 : quoted)
             : quoted
                 && plainCast
-                && Types.isTemporal(type)
+                && type instanceof Temporal
                 && (castTo.equalsIgnoreCase("timestamp")
                     || (castTo.equalsIgnoreCase("date") && text.length() == 10));
     return ownType ? parse(column, text) : null;
@@ -137,21 +141,37 @@ final class PredicateExtractor {
 
   /** Null unless the text is spelled so plainly that DuckDB cannot read it otherwise. */
   private @Nullable Object parse(int column, String text) {
-    String type = file.get(column).type();
+    SqlType type = file.get(column).type();
     try {
-      if (type.equals(Types.TEXT)) {
+      if (type == Plain.VARCHAR) {
         return text;
-      } else if (Types.isExact(type) && text.matches("-?\\d{1,19}(\\.\\d{1,18})?")) {
+      } else if (type instanceof Exact exact && text.matches("-?\\d{1,19}(\\.\\d{1,18})?")) {
         var number = new BigDecimal(text);
-        return number.scale() <= Types.scaleOf(type) ? number : null;
-      } else if (Types.isTemporal(type) && text.matches("\\d{4}-\\d\\d-\\d\\d")) {
+        return number.scale() <= exact.scale() ? number : null;
+      } else if (type instanceof Temporal && text.matches("\\d{4}-\\d\\d-\\d\\d")) {
         return LocalDate.parse(text).atStartOfDay();
-      } else if (Types.isTemporal(type) && text.matches("[-\\d]{10}[ T]\\d\\d:\\d\\d:\\d\\d")) {
+      } else if (type instanceof Temporal && text.matches("[-\\d]{10}[ T]\\d\\d:\\d\\d:\\d\\d")) {
         return LocalDateTime.parse(text.replace(' ', 'T'));
       }
     } catch (DateTimeParseException leftToDuckDb) {
       return null;
     }
     return null;
+  }
+
+  /** The column, if the expression does nothing but compare one with constants; else null. */
+  static @Nullable String comparedColumn(JsonNode expression) {
+    if (!expression.path("type").asText().matches("COMPARE_.*|OPERATOR_IS_(NOT_)?NULL")) {
+      return null;
+    }
+    List<JsonNode> variables =
+        Stream.concat(
+                Stream.of("left", "right", "input", "lower", "upper")
+                    .filter(expression::has)
+                    .map(expression::path),
+                expression.path("children").valueStream())
+            .filter(operand -> !operand.path("class").asText().equals("CONSTANT"))
+            .toList();
+    return variables.size() == 1 ? nameOf(variables.get(0)) : null;
   }
 }

@@ -1,12 +1,15 @@
 package dev.winnow.query;
 
+import dev.winnow.duckdb.Engine;
 import dev.winnow.duckdb.Sql;
 import dev.winnow.duckdb.SqlFailure;
 import dev.winnow.model.Column;
 import dev.winnow.model.Schema;
+import dev.winnow.model.SqlType;
+import dev.winnow.model.SqlType.Nested;
+import dev.winnow.model.SqlType.Plain;
 import dev.winnow.support.Failures;
 import dev.winnow.support.Words;
-import dev.winnow.types.Types;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -25,14 +28,22 @@ final class QueryBinder {
 
   private final ParsedQuery query;
   private final Schema known;
-  private final String key;
+  private final String leading;
   private final String noRows;
 
   QueryBinder(ParsedQuery query, Schema known) {
     this.query = query;
     this.known = known;
-    this.key =
-        known.has(BoundQuery.PARTITION_KEY) ? "" : "'' AS " + BoundQuery.PARTITION_KEY + ", ";
+    // Beside a plain column, the binder refuses an aggregate however it is spelled.
+    this.leading =
+        "data."
+            + Sql.name(known.get(0).name())
+            + " AS "
+            + BatchSql.ROW
+            + ", "
+            + (known.has(BoundQuery.PARTITION_KEY)
+                ? ""
+                : "'' AS " + BoundQuery.PARTITION_KEY + ", ");
     this.noRows =
         " FROM (SELECT %s WHERE false) data"
             .formatted(
@@ -48,8 +59,9 @@ final class QueryBinder {
   /** The columns that the select list gives. */
   Schema selected() {
     List<Column> columns =
-        describe(query.select, "SELECT " + key + Sql.userSql(query.select.sql) + noRows).columns();
-    columns = columns.subList(key.isEmpty() ? 0 : 1, columns.size());
+        describe(query.select, "SELECT " + leading + Sql.userSql(query.select.sql) + noRows)
+            .columns();
+    columns = columns.subList(known.has(BoundQuery.PARTITION_KEY) ? 1 : 2, columns.size());
     Set<String> names = new HashSet<>();
     for (Column column : columns) {
       if (!names.add(Column.fold(column.name()))) {
@@ -58,7 +70,7 @@ final class QueryBinder {
                 .formatted(column.name()));
       }
     }
-    return new Schema(columns).map(column -> column.withType(Types.storable(column.type())));
+    return new Schema(columns).map(column -> column.withType(column.type().storable()));
   }
 
   List<String> missingFrom(Schema selected, List<String> partitionBy) {
@@ -76,8 +88,8 @@ final class QueryBinder {
       throw Failures.request("--partition-by names a column twice. Name each once.");
     }
     for (String name : partitionBy) {
-      String type = output.find(name).orElseThrow().type();
-      if (Types.isNested(type)) {
+      SqlType type = output.find(name).orElseThrow().type();
+      if (type instanceof Nested) {
         throw Failures.request(
             "--partition-by cannot use \"%s\", which is %s. Select one value of it under an alias, and name that."
                 .formatted(name, type));
@@ -88,31 +100,55 @@ final class QueryBinder {
 
   private Column sourceColumn(Schema selected, String name) {
     if (!known.has(name) && Column.fold(name).equals(BoundQuery.PARTITION_KEY)) {
-      return new Column(BoundQuery.PARTITION_KEY, Types.TEXT);
+      return new Column(BoundQuery.PARTITION_KEY, Plain.VARCHAR);
     }
     Schema candidates = known.merge(selected, (a, b) -> a);
     return known.find(name).orElseThrow(() -> noColumn("--partition-by", name, candidates));
   }
 
   /** Checks the filters, and returns the type of {@code --date-column} if there is one. */
-  @Nullable String filters() {
+  @Nullable SqlType filters() {
     if (query.where != null) {
       describe(
           query.where,
-          "SELECT " + key + "1" + noRows + " WHERE (" + Sql.userSql(query.where.sql) + ")");
+          "SELECT " + leading + "1" + noRows + " WHERE (" + Sql.userSql(query.where.sql) + ")");
     }
     if (query.date == null) {
       return null;
     }
     Schema date =
-        describe(query.date, "SELECT " + key + "(" + Sql.userSql(query.date.sql) + ")" + noRows);
-    String type = date.get(date.size() - 1).type();
+        describe(
+            query.date, "SELECT " + leading + "(" + Sql.userSql(query.date.sql) + ")" + noRows);
+    SqlType type = date.get(date.size() - 1).type();
     if (!DateFilter.canFilter(type)) {
       throw Failures.request(
           "--date-column gives %s, not a date. For seconds since 1970, use --date-column \"to_timestamp(%s)\"."
               .formatted(type, query.date.sql));
     }
     return type;
+  }
+
+  /** Finds most aggregates before any file is seen, by binding against columns without a type. */
+  static void refuseAggregates(Engine engine, Clause clause) {
+    List<String> columns = new ArrayList<>(List.of(BatchSql.ROW));
+    columns.addAll(clause.possibleColumns());
+    try {
+      engine.describe(
+          "SELECT %s,%sFROM (SELECT %s) data"
+              .formatted(
+                  BatchSql.ROW,
+                  Sql.userSql(clause.sql),
+                  Sql.join(columns, name -> "NULL AS " + Sql.name(name))));
+    } catch (SqlFailure failure) {
+      // Any other failure may come from the missing types, and shows when the query is bound.
+      requireNoAggregate(failure, clause);
+    }
+  }
+
+  private static void requireNoAggregate(SqlFailure failure, Clause clause) {
+    if (failure.reason().matches("(?s).*(GROUP BY clause|cannot contain aggregates).*")) {
+      throw clause.notRowByRow("an aggregate");
+    }
   }
 
   private Schema describe(Clause clause, String statement) {
@@ -122,9 +158,8 @@ final class QueryBinder {
       Matcher missing = NO_COLUMN.matcher(failure.reason());
       if (missing.find()) {
         throw noColumn(clause.option, missing.group(1), known);
-      } else if (failure.reason().matches("(?s).*(GROUP BY clause|cannot contain aggregates).*")) {
-        throw clause.notRowByRow("an aggregate");
       }
+      requireNoAggregate(failure, clause);
       String reason =
           failure.reason().replaceFirst("(?s)\\s*(\\\\u0009)?Candidate functions.*", "");
       throw Failures.request(

@@ -4,11 +4,12 @@ import dev.winnow.ListMatch;
 import dev.winnow.duckdb.Engine;
 import dev.winnow.duckdb.Sql;
 import dev.winnow.model.Condition;
+import dev.winnow.model.SqlType;
+import dev.winnow.model.SqlType.Plain;
 import dev.winnow.relation.Relation;
 import dev.winnow.support.Disk;
 import dev.winnow.support.Failures;
 import dev.winnow.types.Casts;
-import dev.winnow.types.Types;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -35,7 +36,7 @@ public final class ValueList {
   private final Sense sense;
   private final String table = "list_" + Disk.uniqueName();
   private final long size;
-  private final Map<String, Typed> byType = new ConcurrentHashMap<>();
+  private final Map<SqlType, Typed> byType = new ConcurrentHashMap<>();
 
   /** Takes one column of a relation, without blank cells or the spaces around a value. */
   public ValueList(
@@ -43,7 +44,7 @@ public final class ValueList {
     this.engine = engine;
     this.column = column;
     this.sense = sense;
-    String text = Sql.cast(Sql.name(sourceColumn), Types.TEXT);
+    String text = Sql.cast(Sql.name(sourceColumn), Plain.VARCHAR);
     String value = source.isTyped() ? text : "trim(" + text + ", ' ' || chr(9) || chr(160))";
     size =
         engine.run(
@@ -73,12 +74,12 @@ public final class ValueList {
   }
 
   /** A null is in no list, so {@code --not-in} keeps it. */
-  String predicate(String type) {
+  String predicate(SqlType type) {
     String isIn = "%s IN (SELECT typed FROM %s)".formatted(Sql.name(column), at(type).table());
     return sense == Sense.IN ? isIn : "NOT coalesce(" + isIn + ", false)";
   }
 
-  Condition condition(String type, PredicateExtractor extractor) {
+  Condition condition(SqlType type, PredicateExtractor extractor) {
     List<Condition> options = new ArrayList<>();
     for (List<@Nullable String> interval : at(type).intervals()) {
       options.add(extractor.between(column, Engine.cell(interval, 0), Engine.cell(interval, 1)));
@@ -87,17 +88,17 @@ public final class ValueList {
   }
 
   /** A value that the column's type cannot hold, such as 1.6 for integers, matches nothing. */
-  private Typed at(String columnType) {
+  private Typed at(SqlType columnType) {
     return byType.computeIfAbsent(
-        columnType.equals(Types.UNKNOWN) ? Types.TEXT : columnType,
+        columnType.orText(),
         type -> {
           String typed =
               "(SELECT item, %s AS typed FROM %s WHERE %s)"
                   .formatted(
                       Casts.tryCast("item", type),
                       table,
-                      Casts.meansTheSame("item", Types.TEXT, type));
-          if (!type.equals(Types.TEXT)) {
+                      Casts.meansTheSame("item", Plain.VARCHAR, type));
+          if (type != Plain.VARCHAR) {
             String stored = "list_" + Disk.uniqueName();
             engine.run("CREATE OR REPLACE TABLE " + stored + " AS " + typed);
             typed = stored;
@@ -118,14 +119,10 @@ public final class ValueList {
             .formatted(table, values));
   }
 
-  ListMatch matches(String type) {
+  ListMatch matches(SqlType type) {
     String unmatched =
         "SELECT item FROM %s WHERE item NOT IN (SELECT item FROM %s WHERE typed IN (SELECT %s FROM %s_matched))"
-            .formatted(
-                table,
-                at(type).table(),
-                Casts.tryCast("item", type.equals(Types.UNKNOWN) ? Types.TEXT : type),
-                table);
+            .formatted(table, at(type).table(), Casts.tryCast("item", type.orText()), table);
     var found =
         engine.rows(
             "SELECT item, count(*) OVER () FROM ("

@@ -8,10 +8,10 @@ import dev.winnow.model.Column;
 import dev.winnow.model.Schema;
 import dev.winnow.model.Span;
 import dev.winnow.model.Spans;
+import dev.winnow.model.SqlType.Plain;
 import dev.winnow.support.Failures;
 import dev.winnow.types.Casts;
 import dev.winnow.types.TextTypes;
-import dev.winnow.types.Types;
 import java.io.File;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -173,7 +173,7 @@ public final class Relation {
     int skipped = first.stream().map(Column::fold).toList().indexOf(Column.fold(header)) + 1;
     return new Relation(
         "SELECT item FROM " + lines + " OFFSET " + skipped,
-        new Schema(List.of(new Column("item", Types.TEXT))),
+        new Schema(List.of(new Column("item", Plain.VARCHAR))),
         false);
   }
 
@@ -206,7 +206,8 @@ public final class Relation {
 
   /** The types that some columns of these text parts can take, judged by all their rows. */
   public static Schema inferTypes(Engine engine, Part text, List<String> names) {
-    Schema wanted = new Schema(names.stream().map(name -> new Column(name, Types.TEXT)).toList());
+    Schema wanted =
+        new Schema(names.stream().map(name -> new Column(name, Plain.VARCHAR)).toList());
     String rows =
         "(SELECT " + text.conform(wanted, Set.of(), i -> "t" + i) + " FROM " + text.scan() + ")";
     return TextTypes.infer(
@@ -240,7 +241,7 @@ public final class Relation {
         engine.run("CREATE OR REPLACE TABLE " + Sql.name(name) + " AS SELECT * FROM " + sql);
     String row =
         "CAST(to_json(["
-            + Sql.join(schema.names(), column -> Sql.cast(Sql.name(column), Types.TEXT))
+            + Sql.join(schema.names(), column -> Sql.cast(Sql.name(column), Plain.VARCHAR))
             + "]) AS VARCHAR)";
     String digest =
         engine.value(

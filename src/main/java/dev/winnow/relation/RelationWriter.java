@@ -6,7 +6,6 @@ import dev.winnow.model.Column;
 import dev.winnow.model.Schema;
 import dev.winnow.scan.BatchExecutor;
 import dev.winnow.types.Casts;
-import dev.winnow.types.Types;
 import java.nio.file.Path;
 import java.util.List;
 
@@ -62,7 +61,7 @@ public final class RelationWriter {
   }
 
   private static Column storable(Column column) {
-    return Types.orText(column.withType(Types.storable(column.type())));
+    return column.withType(column.type().storable().orText());
   }
 
   private static long copy(Engine engine, String query, Path file, String options) {

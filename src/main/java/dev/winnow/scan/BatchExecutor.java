@@ -3,18 +3,18 @@ package dev.winnow.scan;
 import dev.winnow.duckdb.Engine;
 import dev.winnow.duckdb.Sql;
 import dev.winnow.duckdb.SqlFailure;
+import dev.winnow.duckdb.SqlSession;
 import dev.winnow.model.Column;
 import dev.winnow.model.Schema;
+import dev.winnow.model.SqlType;
+import dev.winnow.model.SqlType.Plain;
 import dev.winnow.query.Batch;
 import dev.winnow.query.BatchSql;
 import dev.winnow.query.BoundQuery;
 import dev.winnow.query.ValueList;
 import dev.winnow.types.Casts;
 import dev.winnow.types.TextTypes;
-import dev.winnow.types.Types;
 import java.nio.file.Path;
-import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -53,18 +53,18 @@ public final class BatchExecutor {
   /** For each file, the rows that pass the filter. */
   public List<BitSet> probe(Batch batch) {
     return engine.use(
-        statement -> {
+        session -> {
           List<BitSet> matches =
               Stream.generate(BitSet::new).limit(batch.locations().size()).toList();
-          try (var words = statement.executeQuery(new BatchSql(plan, batch).probe())) {
-            while (words.next()) {
-              BitSet rows = matches.get(words.getInt(1));
-              int first = words.getInt(2) << 5;
-              for (long bits = words.getLong(3); bits != 0; bits &= bits - 1) {
-                rows.set(first + Long.numberOfTrailingZeros(bits));
-              }
-            }
-          }
+          session.forEachRow(
+              new BatchSql(plan, batch).probe(),
+              word -> {
+                BitSet rows = matches.get((int) word.number(0));
+                int first = (int) word.number(1) << 5;
+                for (long bits = word.number(2); bits != 0; bits &= bits - 1) {
+                  rows.set(first + Long.numberOfTrailingZeros(bits));
+                }
+              });
           return matches;
         });
   }
@@ -84,7 +84,7 @@ public final class BatchExecutor {
     List<Reject> rejected = new ArrayList<>();
     long rows =
         collects
-            ? engine.use(statement -> copyCollecting(statement, copy, batch, rejected))
+            ? engine.use(session -> copyCollecting(session, copy, batch, rejected))
             : engine.run(copy);
     if (rejects != null) {
       rejects.accept(rejected);
@@ -100,13 +100,13 @@ public final class BatchExecutor {
   }
 
   private static long copyCollecting(
-      Statement statement, String copy, Batch batch, List<Reject> rejected) throws SQLException {
-    statement.execute("DROP TABLE IF EXISTS reject_errors; DROP TABLE IF EXISTS reject_scans");
-    long rows = statement.executeLargeUpdate(copy);
+      SqlSession session, String copy, Batch batch, List<Reject> rejected) {
+    session.run("DROP TABLE IF EXISTS reject_errors; DROP TABLE IF EXISTS reject_scans");
+    long rows = session.run(copy);
     String errors =
         "SELECT file_path, line, min(error_message), min(csv_line) FROM reject_errors"
             + " JOIN reject_scans USING (scan_id, file_id) GROUP BY ALL ORDER BY ALL";
-    for (List<@Nullable String> error : Engine.rows(statement, errors)) {
+    for (List<@Nullable String> error : session.rows(errors)) {
       int source = batch.locations().indexOf(Engine.cell(error, 0));
       rejected.add(
           new Reject(
@@ -135,7 +135,7 @@ public final class BatchExecutor {
       int position = firstAdded + (i + firstOwn - firstAdded) % (selected.size() - firstAdded);
       Column column = selected.get(position);
       if (!column.name().equals(BatchSql.SOURCE)) {
-        Column storable = column.withType(Types.storable(column.type()));
+        Column storable = column.withType(column.type().storable());
         columns.add(
             Casts.storable("o" + position, column.type(), storable) + " AS c" + output.size());
         output.add(storable);
@@ -158,23 +158,24 @@ public final class BatchExecutor {
   private Schema inferred(Schema stored, Path file) {
     Schema copied =
         stored.filter(
-            column -> plan.originOf(column.name()).isPresent() && column.type().equals(Types.TEXT));
+            column -> plan.originOf(column.name()).isPresent() && column.type() == Plain.VARCHAR);
     Schema sampled = copied.map(column -> column.withType(sampledTypeOf(column.name())));
-    List<String> open = sampled.filter(column -> !column.type().equals(Types.TEXT)).names();
+    List<String> open = sampled.filter(column -> column.type() != Plain.VARCHAR).names();
     Schema seen =
         TextTypes.infer(
             engine,
             Sql.parquet(List.of(file)),
             open,
             open.stream().map(name -> "c" + stored.indexOf(name)).toList());
-    return stored.merge(sampled.merge(seen, plan.types::commonOrText), (text, typed) -> typed);
+    return stored.merge(
+        sampled.merge(seen, plan.query.types::commonOrText), (text, typed) -> typed);
   }
 
-  private String sampledTypeOf(String output) {
+  private SqlType sampledTypeOf(String output) {
     return plan.originOf(output)
         .flatMap(plan.sampled()::find)
         .map(Column::type)
-        .orElse(plan.query.allText ? Types.TEXT : Types.UNKNOWN);
+        .orElse(plan.query.allText ? Plain.VARCHAR : Plain.NULL);
   }
 
   /** Whether DuckDB can read the files at all; if so, a failure was the query's. */

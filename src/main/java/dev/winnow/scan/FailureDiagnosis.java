@@ -1,8 +1,9 @@
 package dev.winnow.scan;
 
-import dev.winnow.csv.CsvFormat;
+import dev.winnow.duckdb.CsvErrors;
 import dev.winnow.duckdb.SqlFailure;
 import dev.winnow.query.Batch;
+import dev.winnow.query.DateFilter;
 import dev.winnow.support.Failures;
 import dev.winnow.support.FileFailure;
 import java.util.Optional;
@@ -12,9 +13,17 @@ final class FailureDiagnosis {
   private FailureDiagnosis() {}
 
   static RuntimeException of(SqlFailure failure, BatchExecutor executor, Batch batch, Split split) {
-    Optional<String> malformed = CsvFormat.malformedRow(failure);
+    Optional<String> malformed = CsvErrors.malformedRow(failure);
     if (failure.inexact().isPresent()) {
       return Failures.in(split.file(), failure.toFailure());
+    } else if (failure.reason().contains(DateFilter.STRAY_DATE)) {
+      return Failures.request(
+          failure.reason().substring(failure.reason().indexOf(DateFilter.STRAY_DATE))
+              + " in "
+              + split.file()
+              + ". So partitions outside the range may hold its rows too. Filter that column with"
+              + " --where, in place of --from, --to and --date-column; add --overwrite if --out"
+              + " holds rows already.");
     } else if (malformed.isPresent()) {
       return FileFailure.damaged(malformed.get());
     } else if (!executor.isReadable(batch)) {

@@ -8,6 +8,7 @@ import dev.winnow.parquet.Excerpt;
 import dev.winnow.query.Batch;
 import dev.winnow.query.Batch.Form;
 import dev.winnow.query.BoundQuery;
+import dev.winnow.query.Pushdown;
 import java.util.concurrent.atomic.AtomicBoolean;
 
 /**
@@ -36,18 +37,18 @@ final class HttpfsReader implements ParquetReader {
     if (!proxyIsSet.getAndSet(true)) {
       Httpfs.useProxy(session.engine(), session.http().proxyFor(location));
     }
+    var pushdown = new Pushdown(plan, file.columns(), dates);
     Excerpt needed =
         Excerpt.of(
             file.footer(),
-            plan.neededColumns(file.columns(), dates),
-            plan.condition(file.columns(), dates));
+            pushdown.neededColumns(),
+            pushdown.condition(plan.expectedDays(split.file().id().key())));
     if (needed.rowCount() == 0) {
       return local.read(split, transfer, file, dates);
     }
     session.http().traffic().countExternal(needed.spans().size());
     boolean misleading =
-        plan.filterColumns(file.columns(), dates).stream()
-            .anyMatch(file.footer()::hasMisleadingStatistics);
+        pushdown.filterColumns().stream().anyMatch(file.footer()::hasMisleadingStatistics);
     var shape =
         new Batch.Shape(file.columns(), null, misleading ? Form.MISLEADING : Form.WHOLE, dates);
     // It takes no scratch space, and DuckDB needs many files at once to keep the link busy.

@@ -10,6 +10,7 @@ import dev.winnow.parquet.Excerpt;
 import dev.winnow.query.Batch;
 import dev.winnow.query.Batch.Form;
 import dev.winnow.query.BoundQuery;
+import dev.winnow.query.Pushdown;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
@@ -55,16 +56,18 @@ final class RangeReader implements ParquetReader {
     return shop.compute(() -> new FileScan(split, transfer, file, dates)).read();
   }
 
-  private Needs needsOf(Schema file, Dates dates) {
+  private Needs needsOf(Schema file, Dates dates, Dates expected) {
     return needsByKind.computeIfAbsent(
-        List.of(file, dates.days()),
-        kind ->
-            new Needs(
-                Columns.of(plan.neededColumns(file, dates), file),
-                Columns.of(plan.filterColumns(file, dates), file),
-                Columns.of(plan.outputColumns(file), file),
-                plan.condition(file, dates),
-                !plan.knowsOutputOf(file)));
+        List.of(file, dates, expected),
+        kind -> {
+          var pushdown = new Pushdown(plan, file, dates);
+          return new Needs(
+              Columns.of(pushdown.neededColumns(), file),
+              Columns.of(pushdown.filterColumns(), file),
+              Columns.of(pushdown.outputColumns(), file),
+              pushdown.condition(expected),
+              pushdown.addsToOutput());
+        });
   }
 
   private final class FileScan {
@@ -83,7 +86,7 @@ final class RangeReader implements ParquetReader {
       this.transfer = transfer;
       this.sparseFile = transfer.sparseFile();
       this.dates = dates;
-      this.needs = needsOf(file.columns(), dates);
+      this.needs = needsOf(file.columns(), dates, plan.expectedDays(split.file().id().key()));
       this.all = Excerpt.of(file.footer(), needs.all().positions(), needs.condition());
       this.filter = Excerpt.of(file.footer(), needs.filter().positions(), needs.condition());
       Spans allSpans = all.spans();

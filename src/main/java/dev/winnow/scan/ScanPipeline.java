@@ -10,6 +10,7 @@ import dev.winnow.model.Schema;
 import dev.winnow.model.TypeOrigin;
 import dev.winnow.query.Batch;
 import dev.winnow.query.BoundQuery;
+import dev.winnow.query.SourceTypes;
 import dev.winnow.source.SourceFile;
 import dev.winnow.support.Disk;
 import dev.winnow.support.Failures;
@@ -22,6 +23,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -155,8 +157,14 @@ public final class ScanPipeline {
             "its first row names none of the other files' columns, so it has no header or holds"
                 + " other data");
       }
+      Predicate<String> isNew = name -> plan.query.evaluates(name) && !plan.sampled().has(name);
       Widening.requireNone(
-          plan, split, plan.newColumnsOf(csv.format(), csv.file()), TypeOrigin.INFERRED);
+          plan,
+          split,
+          new SourceTypes(plan.query)
+              .ofCsv(csv.format(), csv.file(), isNew, Long.MAX_VALUE)
+              .filter(column -> isNew.test(column.name())),
+          TypeOrigin.INFERRED);
       var shape =
           new Batch.Shape(columns, csv.format(), Batch.Form.WHOLE, datesOf(split, columns, plan));
       return new FetchedSplit(

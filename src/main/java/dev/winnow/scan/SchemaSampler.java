@@ -4,11 +4,11 @@ import dev.winnow.WinnowException;
 import dev.winnow.app.Session;
 import dev.winnow.model.Column;
 import dev.winnow.model.FileId;
-import dev.winnow.model.Partitioning;
 import dev.winnow.model.Schema;
 import dev.winnow.model.TypeOrigin;
 import dev.winnow.query.BoundQuery;
 import dev.winnow.query.ParsedQuery;
+import dev.winnow.query.SourceTypes;
 import dev.winnow.source.SourceFile;
 import dev.winnow.support.Failures;
 import dev.winnow.support.FileFailure;
@@ -40,9 +40,7 @@ public final class SchemaSampler {
   }
 
   public BoundQuery planFor(Schema sampled) {
-    Partitioning partitioning = session.catalog().partitioning();
-    return new BoundQuery(
-        query, sampled, partitionBy, partitioning.isByDate() ? partitioning.column() : null);
+    return new BoundQuery(query, sampled, partitionBy, session.catalog().partitioning());
   }
 
   /** Looks at the first and the last of the files. */
@@ -68,7 +66,7 @@ public final class SchemaSampler {
         continue;
       }
       try {
-        merged = BoundQuery.merge(query, merged, sample.columns(), sample.typeOrigin());
+        merged = new SourceTypes(query).merge(merged, sample.columns(), sample.typeOrigin());
       } catch (WinnowException clash) {
         throw Failures.in(sample.file(), clash);
       }
@@ -97,7 +95,8 @@ public final class SchemaSampler {
           return Optional.of(
               new Sample(
                   file,
-                  query.typesOf(csv.format(), csv.file(), this::isUsed, SAMPLED_CSV_ROWS),
+                  new SourceTypes(query)
+                      .ofCsv(csv.format(), csv.file(), this::isUsed, SAMPLED_CSV_ROWS),
                   TypeOrigin.INFERRED));
         }
       } catch (FileFailure failure) {

@@ -1,12 +1,14 @@
 package dev.winnow.scan;
 
 import dev.winnow.csv.CsvFormat;
+import dev.winnow.duckdb.CsvErrors;
 import dev.winnow.duckdb.SqlFailure;
 import dev.winnow.model.Schema;
 import dev.winnow.model.Span;
 import dev.winnow.model.TypeOrigin;
 import dev.winnow.query.Batch;
 import dev.winnow.query.BoundQuery;
+import dev.winnow.query.SourceTypes;
 import dev.winnow.store.Store;
 import dev.winnow.store.publish.Wave;
 import dev.winnow.support.Disk;
@@ -98,7 +100,7 @@ public final class Stager {
   /** The rows that the dialect was told from may have held no escaped quote. */
   private void recover(FetchedSplit fetched, Batch.Shape shape, SqlFailure failure) {
     CsvFormat csv = shape.csv();
-    if (csv == null || CsvFormat.malformedRow(failure).isEmpty()) {
+    if (csv == null || CsvErrors.malformedRow(failure).isEmpty()) {
       throw explain(fetched, shape, failure);
     }
     var other =
@@ -114,7 +116,9 @@ public final class Stager {
   private RuntimeException explain(FetchedSplit fetched, Batch.Shape shape, SqlFailure failure) {
     CsvFormat csv = shape.csv();
     if (csv != null && failure.inexact().isPresent()) {
-      Schema own = plan.evaluatedTypesOf(csv, fetched.transfer().localFile());
+      Schema own =
+          new SourceTypes(plan.query)
+              .ofCsv(csv, fetched.transfer().localFile(), plan.query::evaluates, Long.MAX_VALUE);
       Widening.requireNone(plan, fetched.split(), own, TypeOrigin.INFERRED);
     }
     return FailureDiagnosis.of(

@@ -4,6 +4,7 @@ import dev.winnow.WinnowException;
 import dev.winnow.model.Schema;
 import dev.winnow.model.TypeOrigin;
 import dev.winnow.query.BoundQuery;
+import dev.winnow.query.SourceTypes;
 import dev.winnow.support.Failures;
 
 /** A file does not fit the plan's types. The pass ends, and another begins at wider ones. */
@@ -19,11 +20,12 @@ public final class Widening extends RuntimeException {
   static void requireNone(BoundQuery plan, Split split, Schema file, TypeOrigin typeOrigin) {
     Schema wider;
     try {
-      wider = plan.widenedFor(file, typeOrigin).orElse(null);
+      var types = new SourceTypes(plan.query);
+      wider = types.merge(plan.sampled(), types.deciding(file), typeOrigin);
     } catch (WinnowException clash) {
       throw Failures.in(split.file(), clash);
     }
-    if (wider != null) {
+    if (!wider.equals(plan.sampled())) {
       throw new Widening(wider);
     }
   }

@@ -2,8 +2,8 @@ package dev.winnow.table;
 
 import dev.winnow.duckdb.Engine;
 import dev.winnow.duckdb.Sql;
+import dev.winnow.model.SqlType.Plain;
 import dev.winnow.relation.Relation;
-import dev.winnow.types.Types;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -23,7 +23,7 @@ public final class ColumnSizes {
       String lengths =
           Sql.join(
               names,
-              name -> "coalesce(sum(strlen(" + Sql.cast(Sql.name(name), Types.TEXT) + ")), 0)");
+              name -> "coalesce(sum(strlen(" + Sql.cast(Sql.name(name), Plain.VARCHAR) + ")), 0)");
       return engine.rows("SELECT " + lengths + " FROM " + relation.sql()).get(0).stream()
           .map(Long::valueOf)
           .toList();

@@ -5,7 +5,6 @@ import dev.winnow.csv.CsvFormat;
 import dev.winnow.csv.TextFiles;
 import dev.winnow.duckdb.Engine;
 import dev.winnow.duckdb.SqlFailure;
-import dev.winnow.model.Column;
 import dev.winnow.model.Schema;
 import dev.winnow.model.TypeOrigin;
 import dev.winnow.options.Settings;
@@ -96,11 +95,7 @@ public final class LocalData {
       String path, IfIncomplete ifIncomplete, Guessing guessing, Map<String, String> typed) {
     // From here on, DuckDB has somewhere to spill.
     session.scratch();
-    var declared =
-        new Schema(
-            typed.entrySet().stream()
-                .map(e -> new Column(e.getKey(), types.parse(e.getKey(), e.getValue())))
-                .toList());
+    Schema declared = types.declared(typed);
     Optional<DatabaseTable> stored =
         DatabaseTable.parse(path).filter(table -> Files.isRegularFile(table.file()));
     Optional<Path> folder =
@@ -143,7 +138,7 @@ public final class LocalData {
     Schema schema =
         types.merge(
             schemas, columns -> declared.filter(column -> columns.has(column.name())), typeOrigin);
-    return Relation.of(parts, schema.map(Types::orText), declared);
+    return Relation.of(parts, schema, declared);
   }
 
   private static void refuse(String path, String why) {

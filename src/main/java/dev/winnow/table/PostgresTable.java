@@ -3,8 +3,11 @@ package dev.winnow.table;
 import dev.winnow.duckdb.Engine;
 import dev.winnow.duckdb.Sql;
 import dev.winnow.model.Column;
+import dev.winnow.model.SqlType.Decimal;
+import dev.winnow.model.SqlType.Floating;
+import dev.winnow.model.SqlType.Integral;
+import dev.winnow.model.SqlType.Plain;
 import dev.winnow.relation.Relation;
-import dev.winnow.types.Types;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -37,7 +40,7 @@ public final class PostgresTable {
           Map.entry("TIMESTAMP_MS", "TIMESTAMP"),
           Map.entry("TIMESTAMP", "TIMESTAMP"),
           Map.entry("TIMESTAMP_NS", "TIMESTAMP"),
-          Map.entry(Types.ZONED, "TIMESTAMPTZ"),
+          Map.entry("TIMESTAMP WITH TIME ZONE", "TIMESTAMPTZ"),
           Map.entry("INTERVAL", "INTERVAL"),
           Map.entry("UUID", "UUID"),
           Map.entry("JSON", "JSON"));
@@ -54,31 +57,28 @@ public final class PostgresTable {
     List<String> lines = new ArrayList<>();
     for (Column column : columns) {
       String exact = measured.get(lines.size());
-      String wide =
-          column.type().startsWith("DECIMAL") && !Types.isNested(column.type())
-              ? "NUMERIC"
-              : "TEXT";
+      String wide = column.type() instanceof Decimal ? "NUMERIC" : "TEXT";
       lines.add(
           "  "
               + Sql.name(column.name())
               + " "
-              + (exact != null ? exact : TYPES.getOrDefault(column.type(), wide)));
+              + (exact != null ? exact : TYPES.getOrDefault(column.type().toString(), wide)));
     }
     return "CREATE TABLE " + Sql.name(table) + " (\n" + String.join(",\n", lines) + "\n);";
   }
 
   /** An aggregate that gives the column's type, or null where there is nothing to measure. */
   private static String measure(Column column) {
-    String text = Sql.cast(Sql.name(column.name()), Types.TEXT);
-    if (column.type().equals(Types.TEXT)) {
+    String text = Sql.cast(Sql.name(column.name()), Plain.VARCHAR);
+    if (column.type() == Plain.VARCHAR) {
       return "CASE WHEN max(length(%s)) BETWEEN 1 AND %s THEN 'VARCHAR(' || max(length(%1$s)) || ')' END"
           .formatted(text, MAX_VARCHAR);
-    } else if (!Types.isNumber(column.type()) || Types.isInteger(column.type())) {
+    } else if (!column.type().isNumber() || column.type() instanceof Integral) {
       return "NULL";
     }
     String scale = "max(length(rtrim(split_part(" + text + ", '.', 2), '0')))";
     String whole = "max(length(ltrim(split_part(" + text + ", '.', 1), '-')))";
-    int mostDecimals = Types.isFloating(column.type()) ? MAX_FLOAT_DECIMALS : 38;
+    int mostDecimals = column.type() instanceof Floating ? MAX_FLOAT_DECIMALS : 38;
     return "CASE WHEN bool_and(regexp_full_match(%s, '[-.\\d]+')) AND %s <= %s THEN 'NUMERIC(' || (%s + %2$s) || ',' || %2$s || ')' END"
         .formatted(text, scale, mostDecimals, whole);
   }

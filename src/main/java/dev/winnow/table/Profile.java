@@ -51,7 +51,7 @@ public record Profile(long rows, List<ColumnProfile> columns) {
     List<@Nullable String> totals = found.get(0);
     return new ColumnProfile(
         column.name(),
-        column.type(),
+        column.type().toString(),
         Long.parseLong(Engine.cell(totals, 0)),
         Long.parseLong(Engine.cell(totals, 1)),
         totals.get(2),

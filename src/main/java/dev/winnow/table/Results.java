@@ -4,10 +4,12 @@ import dev.winnow.duckdb.Engine;
 import dev.winnow.duckdb.Sql;
 import dev.winnow.model.Column;
 import dev.winnow.model.Dates;
+import dev.winnow.model.SqlType.Exact;
+import dev.winnow.model.SqlType.Floating;
+import dev.winnow.model.SqlType.Plain;
 import dev.winnow.query.BoundQuery;
 import dev.winnow.query.SqlParser;
 import dev.winnow.relation.Relation;
-import dev.winnow.types.Types;
 import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -35,10 +37,6 @@ public final class Results {
         "SELECT * FROM " + rows.sql() + " LIMIT " + count, rows.schema(), rows.isTyped());
   }
 
-  public static boolean isNumber(Column column) {
-    return Types.isNumber(column.type());
-  }
-
   /** A few rows, as DuckDB prints their values. */
   public static List<List<@Nullable String>> cellsOf(Engine engine, Relation rows) {
     return engine.rows(
@@ -57,18 +55,18 @@ public final class Results {
   }
 
   private static String text(Column column) {
-    return Sql.cast(Sql.name(column.name()), Types.TEXT);
+    return Sql.cast(Sql.name(column.name()), Plain.VARCHAR);
   }
 
   /** DuckDB's own JSON rounds a decimal to a double, and writes NaN, which JSON does not have. */
   private static String json(Column column) {
     String name = Sql.name(column.name());
-    String json = Sql.cast("to_json(" + name + ")", Types.TEXT);
-    if (Types.isFloating(column.type())) {
+    String json = Sql.cast("to_json(" + name + ")", Plain.VARCHAR);
+    if (column.type() instanceof Floating) {
       json =
           "CASE WHEN isfinite(%s) THEN %s ELSE '\"' || %2$s || '\"' END"
               .formatted(name, text(column));
-    } else if (Types.isExact(column.type())) {
+    } else if (column.type() instanceof Exact) {
       json = "regexp_replace(" + text(column) + ", '^(-?)\\.', '\\10.')";
     }
     return "coalesce(" + json + ", 'null')";

@@ -4,6 +4,11 @@ import dev.winnow.duckdb.Engine;
 import dev.winnow.duckdb.Sql;
 import dev.winnow.model.Column;
 import dev.winnow.model.Schema;
+import dev.winnow.model.SqlType;
+import dev.winnow.model.SqlType.Floating;
+import dev.winnow.model.SqlType.Integral;
+import dev.winnow.model.SqlType.Plain;
+import dev.winnow.model.SqlType.Temporal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -20,25 +25,27 @@ public final class TextTypes {
 
   /** The candidates, narrowest first. In a test, @ stands for the value. */
   private enum Candidate {
-    BOOLEAN("BOOLEAN", "@ IN ('true', 'false', 'TRUE', 'FALSE', 'True', 'False')"),
-    INTEGER("BIGINT", "CAST(TRY_CAST(@ AS BIGINT) AS VARCHAR) = @"),
+    BOOLEAN(Plain.BOOLEAN, "@ IN ('true', 'false', 'TRUE', 'FALSE', 'True', 'False')"),
+    INTEGER(Integral.BIGINT, "CAST(TRY_CAST(@ AS BIGINT) AS VARCHAR) = @"),
     // An exponent needs a sign or a point, so that a code such as 12E3 stays text.
     NUMBER(
-        "DOUBLE",
+        Floating.DOUBLE,
         "regexp_full_match(@,"
             + " '-?((0|[1-9]\\d*)([eE][-+]\\d\\d?)?|(0|[1-9]\\d*)?\\.\\d+([eE][-+]?\\d\\d?)?)') AND"
             + " (strlen(@) <= 15 OR CAST(TRY_CAST(@ AS DOUBLE) AS VARCHAR) = @ OR"
             + " strlen(trim(regexp_replace(@, '[-.]|[eE].*', '', 'g'), '0')) <= 15 AND contains(@,"
             + " '.'))"),
-    DATE("DATE", matches(DAY, "DATE")),
-    TIMESTAMP("TIMESTAMP", matches(DAY + "(" + CLOCK + ")?", "TIMESTAMP")),
+    DATE(Temporal.DATE, matches(DAY, "DATE")),
+    TIMESTAMP(Temporal.TIMESTAMP, matches(DAY + "(" + CLOCK + ")?", "TIMESTAMP")),
     // Any other offset would be lost, and with it the local time.
-    UTC(Types.ZONED, matches(DAY + CLOCK + " ?(Z|\\+00(:?00)?)", "TIMESTAMPTZ"));
+    UTC(Temporal.TIMESTAMPTZ, matches(DAY + CLOCK + " ?(Z|\\+00(:?00)?)", "TIMESTAMPTZ"));
 
-    final String type;
+    @SuppressWarnings("ImmutableEnumChecker") // Every SqlType is immutable.
+    final SqlType type;
+
     final String test;
 
-    Candidate(String type, String test) {
+    Candidate(SqlType type, String test) {
       this.type = type;
       this.test = test;
     }
@@ -55,7 +62,7 @@ public final class TextTypes {
   private TextTypes() {}
 
   /** Whether the text can take one of the inferred types unchanged; empty for any other type. */
-  static Optional<String> fits(String text, String type) {
+  static Optional<String> fits(String text, SqlType type) {
     return Stream.of(Candidate.values())
         .filter(candidate -> candidate.type.equals(type))
         .findFirst()
@@ -81,7 +88,7 @@ public final class TextTypes {
       String mask = masks.get(i);
       typed.add(
           new Column(
-              columns.get(i), mask == null ? Types.UNKNOWN : narrowest(Integer.parseInt(mask))));
+              columns.get(i), mask == null ? Plain.NULL : narrowest(Integer.parseInt(mask))));
     }
     return new Schema(typed);
   }
@@ -113,7 +120,7 @@ public final class TextTypes {
     return cases.append(" ELSE 0 END)").toString().replace("@", text);
   }
 
-  private static String narrowest(int mask) {
-    return mask == 0 ? Types.TEXT : Candidate.values()[Integer.numberOfTrailingZeros(mask)].type;
+  private static SqlType narrowest(int mask) {
+    return mask == 0 ? Plain.VARCHAR : Candidate.values()[Integer.numberOfTrailingZeros(mask)].type;
   }
 }

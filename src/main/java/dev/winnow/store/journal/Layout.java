@@ -3,9 +3,11 @@ package dev.winnow.store.journal;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.winnow.model.Column;
 import dev.winnow.model.Schema;
+import dev.winnow.model.SqlType.Integral;
+import dev.winnow.model.SqlType.Plain;
+import dev.winnow.model.SqlType.Temporal;
 import dev.winnow.query.BoundQuery;
 import dev.winnow.support.PathNames;
-import dev.winnow.types.Types;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -80,13 +82,13 @@ public record Layout(
     }
     // The dataset's own date keys may come back as dates or years: that is what they are.
     boolean isOwnKey = column.name().equals(BoundQuery.PARTITION_KEY);
-    if (column.type().equals("DATE") || (isOwnKey && allMatch(values, DAY))) {
+    if (column.type() == Temporal.DATE || (isOwnKey && allMatch(values, DAY))) {
       return allMatch(values, DAY);
-    } else if (Types.isInteger(column.type())) {
+    } else if (column.type() instanceof Integral) {
       // pyarrow reads a number that needs more than 32 bits as text.
       return allMatch(values, Pattern.compile("-?\\d{1,9}"));
     }
-    return column.type().equals(Types.TEXT)
+    return column.type() == Plain.VARCHAR
         && ((isOwnKey && allMatch(values, YEAR)) || values.stream().allMatch(Layout::staysText));
   }
 

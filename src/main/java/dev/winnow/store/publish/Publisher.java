@@ -7,6 +7,7 @@ import dev.winnow.model.Messages;
 import dev.winnow.model.Schema;
 import dev.winnow.model.Span;
 import dev.winnow.model.Spans;
+import dev.winnow.model.SqlType.Plain;
 import dev.winnow.model.TypeOrigin;
 import dev.winnow.store.Store;
 import dev.winnow.store.journal.IngestedFile;
@@ -125,8 +126,7 @@ public final class Publisher {
         .merge(
             schemas.isEmpty() ? List.of(target.columns()) : schemas,
             target.declared(),
-            inferred ? TypeOrigin.INFERRED : TypeOrigin.STORED)
-        .map(Types::orText);
+            inferred ? TypeOrigin.INFERRED : TypeOrigin.STORED);
   }
 
   private List<Wave.Input> inputsOf(Spans sources) {
@@ -235,7 +235,7 @@ public final class Publisher {
                 !Types.keepsItsText(column.type())
                     && after
                         .find(column.name())
-                        .filter(now -> now.type().equals(Types.TEXT))
+                        .filter(now -> now.type() == Plain.VARCHAR)
                         .isPresent());
     return store.read(
         state ->
@@ -269,7 +269,8 @@ public final class Publisher {
           .find(column)
           .ifPresent(
               found ->
-                  exampleByType.putIfAbsent(found.type(), found.type() + " in " + source.file()));
+                  exampleByType.putIfAbsent(
+                      found.type().toString(), found.type() + " in " + source.file()));
     }
     return Failures.data(
         "column \"%s\" is %s; %s. The rows are kept: run the command again with a type that holds every value, as in --types %s=VARCHAR."

@@ -6,13 +6,14 @@ import dev.winnow.model.Column;
 import dev.winnow.model.Schema;
 import dev.winnow.model.Span;
 import dev.winnow.model.Spans;
+import dev.winnow.model.SqlType;
+import dev.winnow.model.SqlType.Plain;
 import dev.winnow.relation.Relation;
 import dev.winnow.scan.BatchExecutor;
 import dev.winnow.support.Disk;
 import dev.winnow.support.Failures;
 import dev.winnow.support.Words;
 import dev.winnow.types.Casts;
-import dev.winnow.types.Types;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -79,7 +80,7 @@ public final class Wave implements AutoCloseable {
 
   private static String keysOf(Schema schema, List<String> partitionBy, String prefix) {
     return partitionBy.stream()
-        .map(name -> Sql.cast(prefix + schema.indexOf(name), Types.TEXT) + ", ")
+        .map(name -> Sql.cast(prefix + schema.indexOf(name), Plain.VARCHAR) + ", ")
         .collect(Collectors.joining());
   }
 
@@ -103,20 +104,21 @@ public final class Wave implements AutoCloseable {
     String runs =
         "SELECT %ssource, count(*), min(rowid) AS start, max(rowid) FROM %s GROUP BY ALL ORDER BY start"
             .formatted(keys, table);
-    engine.forEachRow(
-        runs,
-        row -> {
-          List<@Nullable String> values = new ArrayList<>();
-          while (values.size() < width) {
-            values.add(row.getString(values.size() + 1));
-          }
-          var run = new RowRun(row.getInt(width + 1), row.getLong(width + 2));
-          var rows = new Span(row.getLong(width + 3), row.getLong(width + 4) + 1);
-          if (rows.length() != run.rows()) {
-            throw new IllegalStateException("the rows of a wave are out of order");
-          }
-          add(values, rows, run);
-          requireFewEnough(slices.size(), partitionBy);
+    engine.use(
+        session -> {
+          slices.clear();
+          session.forEachRow(
+              runs,
+              row -> {
+                var run = new RowRun((int) row.number(width), row.number(width + 1));
+                var rows = new Span(row.number(width + 2), row.number(width + 3) + 1);
+                if (rows.length() != run.rows()) {
+                  throw new IllegalStateException("the rows of a wave are out of order");
+                }
+                add(row.texts(width), rows, run);
+                requireFewEnough(slices.size(), partitionBy);
+              });
+          return slices;
         });
   }
 
@@ -168,12 +170,12 @@ public final class Wave implements AutoCloseable {
 
   /** A partition value as it reads once its column has taken another type. */
   public static @Nullable String recast(
-      Engine engine, @Nullable String value, String from, Column to) {
+      Engine engine, @Nullable String value, SqlType from, Column to) {
     String cast = Casts.declared("item", from, to);
     return engine
         .rows(
             "SELECT %s FROM (SELECT %s AS item)"
-                .formatted(Sql.cast(cast, Types.TEXT), Sql.cast(Sql.text(value), from)))
+                .formatted(Sql.cast(cast, Plain.VARCHAR), Sql.cast(Sql.text(value), from)))
         .get(0)
         .get(0);
   }

@@ -1,0 +1,56 @@
+package dev.winnow.query;
+
+import dev.winnow.csv.CsvFormat;
+import dev.winnow.model.Column;
+import dev.winnow.model.Schema;
+import dev.winnow.model.TypeOrigin;
+import dev.winnow.support.Failures;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Predicate;
+
+/** Works out the types at which a query reads the source's columns. */
+public final class SourceTypes {
+  private final ParsedQuery query;
+
+  public SourceTypes(ParsedQuery query) {
+    this.query = query;
+  }
+
+  /** Whether the query computes with the column, and leaves its type to the files. */
+  public boolean decidesAnswer(String column) {
+    return query.evaluates(column) && query.declaredType(column).isEmpty();
+  }
+
+  /** The columns whose types decide the query's answer. */
+  public Schema deciding(Schema columns) {
+    return columns.filter(column -> decidesAnswer(column.name()));
+  }
+
+  /** Joins two files' columns. A clash matters here only if that column decides the answer. */
+  public Schema merge(Schema seen, Schema file, TypeOrigin origin) {
+    return seen.merge(
+        file,
+        (old, other) ->
+            query.types.join(old, other, origin).orElseGet(() -> unlessItDecides(old, other)));
+  }
+
+  private Column unlessItDecides(Column old, Column other) {
+    if (decidesAnswer(old.name())) {
+      throw Failures.data(
+          "column \"%s\" is %s in this file and %s in others, and no type holds both. Choose one, as in --types %s=VARCHAR."
+              .formatted(old.name(), other.type(), old.type(), old.name()));
+    }
+    return old;
+  }
+
+  /** A CSV file's columns, of which the wanted ones are typed by its first rows. */
+  public Schema ofCsv(CsvFormat csv, Path file, Predicate<String> wanted, long rows) {
+    List<String> names =
+        query.allText
+            ? List.of()
+            : csv.columns().filter(column -> wanted.test(column.name())).names();
+    return csv.columns()
+        .merge(csv.inferTypes(query.engine, file, names, rows), (text, typed) -> typed);
+  }
+}
