@@ -1,10 +1,11 @@
 package dev.winnow;
 
-import dev.winnow.app.DryRun;
-import dev.winnow.app.Session;
-import dev.winnow.sync.Pull;
+import dev.winnow.app.App;
+import dev.winnow.app.Listener;
+import dev.winnow.app.Tuning;
+import dev.winnow.model.ScanProgress;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.Function;
+import java.util.function.Supplier;
 
 /**
  * One run of a request. To resume or update a pull, run the same request in a new {@code Fetch}.
@@ -17,7 +18,7 @@ import java.util.function.Function;
  * }</pre>
  */
 public final class Fetch {
-  private final Session session;
+  private final App app;
   private final AtomicBoolean started = new AtomicBoolean();
 
   /**
@@ -36,7 +37,7 @@ public final class Fetch {
    * @param listener hears of progress and notices
    */
   public Fetch(FetchRequest request, FetchListener listener) {
-    session = new Session(request.settings(), listener);
+    app = new App(request.settings(), new ListenerAdapter(listener), Tuning.DEFAULT);
   }
 
   /**
@@ -46,7 +47,7 @@ public final class Fetch {
    * @throws WinnowException if it could not be finished; what was done is kept
    */
   public FetchResult run() {
-    return once(Pull::run);
+    return FetchResult.of(once(app::fetch));
   }
 
   /**
@@ -56,20 +57,37 @@ public final class Fetch {
    * @throws WinnowException if the request is wrong or the sample cannot be read
    */
   public FetchEstimate estimate() {
-    return once(DryRun::estimate);
+    return FetchEstimate.of(once(app::dryRun));
   }
 
   /**
    * Makes the run throw with {@link WinnowException.Category#CANCELLED}. Any thread may call it.
    */
   public void cancel() {
-    session.cancel();
+    app.cancel();
   }
 
-  private <T> T once(Function<Session, T> command) {
+  private <T> T once(Supplier<T> command) {
     if (started.getAndSet(true)) {
       throw new IllegalStateException("a Fetch runs once; make a new one");
     }
-    return session.run(command);
+    return WinnowException.translating(command);
+  }
+
+  private record ListenerAdapter(FetchListener listener) implements Listener {
+    @Override
+    public void progress(ScanProgress progress) {
+      listener.onProgress(Progress.of(progress));
+    }
+
+    @Override
+    public void notice(String message) {
+      listener.onNotice(message);
+    }
+
+    @Override
+    public void detail(String message) {
+      listener.onDetail(message);
+    }
   }
 }

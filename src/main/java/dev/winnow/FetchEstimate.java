@@ -1,5 +1,6 @@
 package dev.winnow;
 
+import dev.winnow.app.DryRun;
 import java.nio.file.Path;
 import java.util.List;
 
@@ -7,7 +8,7 @@ import java.util.List;
  * What a pull would do. The estimates scale up from a few files that were really read.
  *
  * @param out the output folder
- * @param filesListed source files in the range
+ * @param filesListed source files in the range, and those of any repair
  * @param bytesListed their size
  * @param filesToRead those that the folder does not hold yet
  * @param filesSampled how many the estimates rest on
@@ -19,6 +20,10 @@ import java.util.List;
  * @param estimatedRows matching rows
  * @param estimatedBytesWritten the size of the new output
  * @param freeBytes the free space on the output's disk
+ * @param filesNew source files that the folder did not hold
+ * @param filesRevised source files that take the place of others
+ * @param filesWithdrawn source files that are gone, with nothing in their place
+ * @param notes what {@link FetchListener#onNotice} was told
  */
 public record FetchEstimate(
     Path out,
@@ -33,4 +38,29 @@ public record FetchEstimate(
     double estimatedSeconds,
     long estimatedRows,
     long estimatedBytesWritten,
-    long freeBytes) {}
+    long freeBytes,
+    long filesNew,
+    long filesRevised,
+    long filesWithdrawn,
+    List<String> notes) {
+  static FetchEstimate of(DryRun.Report report) {
+    return new FetchEstimate(
+        report.out(),
+        report.filesListed(),
+        report.bytesListed(),
+        report.filesToRead(),
+        report.filesSampled(),
+        report.columnsRead(),
+        report.columnsInFiles(),
+        report.sql(),
+        report.estimatedBytesTransferred(),
+        report.estimatedSeconds(),
+        report.estimatedRows(),
+        report.estimatedBytesWritten(),
+        report.freeBytes(),
+        report.filesNew(),
+        report.filesRevised(),
+        report.filesWithdrawn(),
+        report.notes());
+  }
+}

@@ -1,25 +1,13 @@
 package dev.winnow;
 
-import dev.winnow.duckdb.Httpfs;
-import dev.winnow.model.Dates;
-import dev.winnow.model.TypedDate;
-import dev.winnow.options.HttpPolicy;
 import dev.winnow.options.Settings;
-import dev.winnow.options.Settings.ListFilter;
-import dev.winnow.options.Settings.Shard;
-import dev.winnow.query.ValueList.Sense;
-import dev.winnow.support.Failures;
+import dev.winnow.options.SettingsBuilder;
 import java.nio.charset.Charset;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.time.LocalDate;
-import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.stream.Stream;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** What to pull, and where to. It is immutable, and can be run any number of times. */
@@ -30,6 +18,14 @@ public final class FetchRequest {
     RANGES,
     /** DuckDB's httpfs extension. */
     HTTPFS
+  }
+
+  /** What to do with rows whose source files have been withdrawn. */
+  public enum Withdrawn {
+    /** They stay, in later runs too. */
+    KEEP,
+    /** They are deleted. */
+    REMOVE
   }
 
   private final Settings settings;
@@ -43,12 +39,7 @@ public final class FetchRequest {
     return new Builder();
   }
 
-  /**
-   * For winnow's own commands; not part of the API.
-   *
-   * @return the options
-   */
-  public Settings settings() {
+  Settings settings() {
     return settings;
   }
 
@@ -57,43 +48,7 @@ public final class FetchRequest {
    * {@link WinnowException} that names the option as the command line does.
    */
   public static final class Builder {
-    private static final int MAX_CONNECTIONS = 512;
-    private static final long MIN_MEMORY = 100_000_000;
-
-    private final List<ListFilter> lists = new ArrayList<>();
-    private final Map<String, Path> tables = new HashMap<>();
-    private final Map<String, String> types = new HashMap<>();
-    private @Nullable String dataset;
-    private @Nullable List<String> urls;
-    private @Nullable String glob;
-    private @Nullable String apiKey;
-    private LocalDate from = Dates.FIRST;
-    private LocalDate to = Dates.LAST;
-    private @Nullable String dateColumn;
-    private @Nullable String firstKey;
-    private @Nullable String lastKey;
-    private String select = "*";
-    private @Nullable String where;
-    private boolean allText;
-    private Charset encoding = StandardCharsets.UTF_8;
-    private @Nullable Path rejects;
-    private @Nullable Path out;
-    private @Nullable List<String> partitionBy;
-    private boolean overwrite;
-    private int rowGroupSize = 256_000;
-    private int sample;
-    private @Nullable Shard shard;
-    private Reader reader = Reader.RANGES;
-    private @Nullable Path httpfsExtension;
-    private @Nullable String httpfsRepository;
-    private @Nullable Path scratch;
-    private long maxBytes = Long.MAX_VALUE;
-    private int maxConnections = 64;
-    private int retries = 8;
-    private Duration retryFor = Duration.ofHours(1);
-    private int threads;
-    private long memory;
-    private Map<String, String> environment = System.getenv();
+    private final SettingsBuilder options = new SettingsBuilder();
 
     private Builder() {}
 
@@ -105,8 +60,7 @@ public final class FetchRequest {
      * @return this builder
      */
     public Builder dataset(String idOrUrl) {
-      dataset = idOrUrl.strip();
-      return this;
+      return set(() -> options.dataset(idOrUrl));
     }
 
     /**
@@ -116,8 +70,7 @@ public final class FetchRequest {
      * @return this builder
      */
     public Builder urls(List<String> links) {
-      urls = List.copyOf(links);
-      return this;
+      return set(() -> options.urls(links));
     }
 
     /**
@@ -127,8 +80,7 @@ public final class FetchRequest {
      * @return this builder
      */
     public Builder files(String pattern) {
-      glob = pattern;
-      return this;
+      return set(() -> options.files(pattern));
     }
 
     /**
@@ -138,8 +90,7 @@ public final class FetchRequest {
      * @return this builder
      */
     public Builder apiKey(String key) {
-      apiKey = key;
-      return this;
+      return set(() -> options.apiKey(key));
     }
 
     /**
@@ -149,8 +100,7 @@ public final class FetchRequest {
      * @return this builder
      */
     public Builder from(String date) {
-      from = TypedDate.parse("--from", date).first();
-      return this;
+      return set(() -> options.from(date));
     }
 
     /**
@@ -160,8 +110,7 @@ public final class FetchRequest {
      * @return this builder
      */
     public Builder to(String date) {
-      to = TypedDate.parse("--to", date).last();
-      return this;
+      return set(() -> options.to(date));
     }
 
     /**
@@ -171,8 +120,7 @@ public final class FetchRequest {
      * @return this builder
      */
     public Builder dateColumn(String sql) {
-      dateColumn = sql;
-      return this;
+      return set(() -> options.dateColumn(sql));
     }
 
     /**
@@ -182,8 +130,7 @@ public final class FetchRequest {
      * @return this builder
      */
     public Builder firstPartitionKey(String key) {
-      firstKey = key;
-      return this;
+      return set(() -> options.firstPartitionKey(key));
     }
 
     /**
@@ -193,8 +140,7 @@ public final class FetchRequest {
      * @return this builder
      */
     public Builder lastPartitionKey(String key) {
-      lastKey = key;
-      return this;
+      return set(() -> options.lastPartitionKey(key));
     }
 
     /**
@@ -204,8 +150,7 @@ public final class FetchRequest {
      * @return this builder
      */
     public Builder select(String sql) {
-      select = sql;
-      return this;
+      return set(() -> options.select(sql));
     }
 
     /**
@@ -215,8 +160,7 @@ public final class FetchRequest {
      * @return this builder
      */
     public Builder where(String sql) {
-      where = sql;
-      return this;
+      return set(() -> options.where(sql));
     }
 
     /**
@@ -228,8 +172,7 @@ public final class FetchRequest {
      * @return this builder
      */
     public Builder in(String column, Path list, @Nullable String listColumn) {
-      lists.add(new ListFilter(column, Sense.IN, list, listColumn));
-      return this;
+      return set(() -> options.in(column, list, listColumn));
     }
 
     /**
@@ -241,8 +184,7 @@ public final class FetchRequest {
      * @return this builder
      */
     public Builder notIn(String column, Path list, @Nullable String listColumn) {
-      lists.add(new ListFilter(column, Sense.NOT_IN, list, listColumn));
-      return this;
+      return set(() -> options.notIn(column, list, listColumn));
     }
 
     /**
@@ -253,14 +195,7 @@ public final class FetchRequest {
      * @return this builder
      */
     public Builder table(String name, Path data) {
-      if (!name.matches("[A-Za-z_]\\w*") || name.equalsIgnoreCase("data")) {
-        throw Failures.request(
-            "--table cannot be named \""
-                + name
-                + "\". Use letters, digits and _, and not \"data\".");
-      }
-      tables.put(name, data);
-      return this;
+      return set(() -> options.table(name, data));
     }
 
     /**
@@ -271,8 +206,7 @@ public final class FetchRequest {
      * @return this builder
      */
     public Builder type(String column, String type) {
-      types.put(column, type);
-      return this;
+      return set(() -> options.type(column, type));
     }
 
     /**
@@ -281,8 +215,7 @@ public final class FetchRequest {
      * @return this builder
      */
     public Builder allText() {
-      allText = true;
-      return this;
+      return set(options::allText);
     }
 
     /**
@@ -292,8 +225,7 @@ public final class FetchRequest {
      * @return this builder
      */
     public Builder encoding(Charset charset) {
-      encoding = charset;
-      return this;
+      return set(() -> options.encoding(charset));
     }
 
     /**
@@ -303,8 +235,7 @@ public final class FetchRequest {
      * @return this builder
      */
     public Builder rejects(Path file) {
-      rejects = file;
-      return this;
+      return set(() -> options.rejects(file));
     }
 
     /**
@@ -314,8 +245,7 @@ public final class FetchRequest {
      * @return this builder
      */
     public Builder out(Path folder) {
-      out = folder;
-      return this;
+      return set(() -> options.out(folder));
     }
 
     /**
@@ -325,8 +255,7 @@ public final class FetchRequest {
      * @return this builder
      */
     public Builder partitionBy(List<String> columns) {
-      partitionBy = List.copyOf(columns);
-      return this;
+      return set(() -> options.partitionBy(columns));
     }
 
     /**
@@ -335,8 +264,18 @@ public final class FetchRequest {
      * @return this builder
      */
     public Builder overwrite() {
-      overwrite = true;
-      return this;
+      return set(options::overwrite);
+    }
+
+    /**
+     * Says what to do with rows whose source files are gone, with nothing in their place. Without
+     * it, such a run throws with {@link WinnowException.Category#FOLDER} and removes nothing.
+     *
+     * @param choice whether they stay
+     * @return this builder
+     */
+    public Builder withdrawn(Withdrawn choice) {
+      return set(() -> options.withdrawn(Settings.Withdrawn.valueOf(choice.name())));
     }
 
     /**
@@ -346,8 +285,7 @@ public final class FetchRequest {
      * @return this builder
      */
     public Builder rowGroupSize(int rows) {
-      rowGroupSize = atLeast(1, rows, "--row-group-size");
-      return this;
+      return set(() -> options.rowGroupSize(rows));
     }
 
     /**
@@ -357,8 +295,7 @@ public final class FetchRequest {
      * @return this builder
      */
     public Builder sample(int files) {
-      sample = atLeast(1, files, "--sample");
-      return this;
+      return set(() -> options.sample(files));
     }
 
     /**
@@ -369,16 +306,7 @@ public final class FetchRequest {
      * @return this builder
      */
     public Builder shard(int index, int count) {
-      if (index < 0 || index >= count) {
-        throw Failures.request(
-            "--shard "
-                + index
-                + "/"
-                + count
-                + " is out of range. Of N shards, the first is 0/N and the last is N-1.");
-      }
-      shard = new Shard(index, count);
-      return this;
+      return set(() -> options.shard(index, count));
     }
 
     /**
@@ -388,8 +316,7 @@ public final class FetchRequest {
      * @return this builder
      */
     public Builder reader(Reader choice) {
-      reader = choice;
-      return this;
+      return set(() -> options.reader(Settings.Reader.valueOf(choice.name())));
     }
 
     /**
@@ -399,8 +326,7 @@ public final class FetchRequest {
      * @return this builder
      */
     public Builder httpfsExtension(Path file) {
-      httpfsExtension = file;
-      return this;
+      return set(() -> options.httpfsExtension(file));
     }
 
     /**
@@ -410,8 +336,7 @@ public final class FetchRequest {
      * @return this builder
      */
     public Builder httpfsRepository(String url) {
-      httpfsRepository = url;
-      return this;
+      return set(() -> options.httpfsRepository(url));
     }
 
     /**
@@ -421,8 +346,7 @@ public final class FetchRequest {
      * @return this builder
      */
     public Builder scratch(Path folder) {
-      scratch = folder;
-      return this;
+      return set(() -> options.scratch(folder));
     }
 
     /**
@@ -432,11 +356,7 @@ public final class FetchRequest {
      * @return this builder
      */
     public Builder maxBytes(long bytes) {
-      if (bytes < 1) {
-        throw Failures.request("--max-bytes must be at least 1.");
-      }
-      maxBytes = bytes;
-      return this;
+      return set(() -> options.maxBytes(bytes));
     }
 
     /**
@@ -446,11 +366,7 @@ public final class FetchRequest {
      * @return this builder
      */
     public Builder maxConnections(int count) {
-      if (count < 1 || count > MAX_CONNECTIONS) {
-        throw Failures.request("--max-connections must be from 1 to " + MAX_CONNECTIONS + ".");
-      }
-      maxConnections = count;
-      return this;
+      return set(() -> options.maxConnections(count));
     }
 
     /**
@@ -460,8 +376,7 @@ public final class FetchRequest {
      * @return this builder
      */
     public Builder retries(int count) {
-      retries = atLeast(0, count, "--retries");
-      return this;
+      return set(() -> options.retries(count));
     }
 
     /**
@@ -471,8 +386,7 @@ public final class FetchRequest {
      * @return this builder
      */
     public Builder retryFor(Duration timeout) {
-      retryFor = timeout;
-      return this;
+      return set(() -> options.retryFor(timeout));
     }
 
     /**
@@ -482,8 +396,7 @@ public final class FetchRequest {
      * @return this builder
      */
     public Builder threads(int count) {
-      threads = atLeast(1, count, "--threads");
-      return this;
+      return set(() -> options.threads(count));
     }
 
     /**
@@ -493,11 +406,7 @@ public final class FetchRequest {
      * @return this builder
      */
     public Builder memory(long bytes) {
-      if (bytes < MIN_MEMORY) {
-        throw Failures.request("--memory must be at least 100MB. Give a unit, as in 4GB.");
-      }
-      memory = bytes;
-      return this;
+      return set(() -> options.memory(bytes));
     }
 
     /**
@@ -507,52 +416,17 @@ public final class FetchRequest {
      * @return this builder
      */
     public Builder environment(Map<String, String> variables) {
-      environment = Map.copyOf(variables);
-      return this;
+      return set(() -> options.environment(variables));
     }
 
     /** {@return the request} */
     public FetchRequest build() {
-      if (Stream.of(dataset, urls, glob).filter(Objects::nonNull).count() > 1) {
-        throw Failures.request(
-            "--dataset, --urls and --files each name the source. Give one of them.");
-      } else if (to.isBefore(from)) {
-        throw Failures.request("--to " + to + " is before --from " + from + ". Swap them.");
-      } else if (overwrite && (shard != null || sample > 0)) {
-        throw Failures.request(
-            "--overwrite keeps the old data until the new is complete, which a shard or a sample"
-                + " never is. Use another --out.");
-      }
-      var input =
-          new Settings.Input(
-              dataset, urls, glob, apiKey == null ? environment.get("DEWEY_API_KEY") : apiKey);
-      return new FetchRequest(
-          new Settings(
-              input,
-              new Settings.Range(Dates.between(from, to), dateColumn, firstKey, lastKey),
-              new Settings.Rows(select, where, List.copyOf(lists), Map.copyOf(tables)),
-              new Settings.Parsing(Map.copyOf(types), allText, encoding, rejects),
-              new Settings.Output(
-                  out == null ? Path.of(input.name()) : out,
-                  partitionBy,
-                  overwrite,
-                  rowGroupSize,
-                  sample,
-                  shard),
-              new Settings.Resources(
-                  new HttpPolicy(maxConnections, retries, retryFor, maxBytes, environment),
-                  reader,
-                  new Httpfs.Location(httpfsExtension, httpfsRepository, environment.get("HOME")),
-                  scratch,
-                  threads,
-                  memory)));
+      return new FetchRequest(WinnowException.translating(options::build));
     }
 
-    private static int atLeast(int least, int value, String option) {
-      if (value < least) {
-        throw Failures.request(option + " must be at least " + least + ".");
-      }
-      return value;
+    private Builder set(Supplier<SettingsBuilder> change) {
+      WinnowException.translating(change);
+      return this;
     }
   }
 }

@@ -1,5 +1,6 @@
 package dev.winnow;
 
+import dev.winnow.model.ListCoverage;
 import java.util.List;
 
 /**
@@ -10,4 +11,8 @@ import java.util.List;
  * @param matched how many of them were in a pulled row
  * @param unmatchedExamples a few that were not
  */
-public record ListMatch(String column, long values, long matched, List<String> unmatchedExamples) {}
+public record ListMatch(String column, long values, long matched, List<String> unmatchedExamples) {
+  static ListMatch of(ListCoverage list) {
+    return new ListMatch(list.column(), list.values(), list.matched(), list.unmatchedExamples());
+  }
+}

@@ -1,5 +1,7 @@
 package dev.winnow;
 
+import dev.winnow.model.ScanProgress;
+
 /**
  * How far a run has come. Files that an earlier run finished are not counted.
  *
@@ -21,13 +23,27 @@ public record Progress(
     double seconds) {
   /** {@return the share of the work that is done, from zero to one} */
   public double share() {
-    return bytesDue == 0
-        ? (double) filesRead / (double) Math.max(1, filesDue)
-        : (double) bytesRead / (double) bytesDue;
+    return internal().share();
   }
 
   /** {@return the time that is left at the pace so far; infinite until a file is finished} */
   public double secondsLeft() {
-    return seconds * (1 - share()) / share();
+    return internal().secondsLeft();
+  }
+
+  static Progress of(ScanProgress figures) {
+    return new Progress(
+        figures.filesRead(),
+        figures.filesDue(),
+        figures.bytesRead(),
+        figures.bytesDue(),
+        figures.bytesTransferred(),
+        figures.rows(),
+        figures.seconds());
+  }
+
+  private ScanProgress internal() {
+    return new ScanProgress(
+        filesRead, filesDue, bytesRead, bytesDue, bytesTransferred, rows, seconds);
   }
 }

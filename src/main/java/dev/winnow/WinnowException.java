@@ -1,6 +1,8 @@
 package dev.winnow;
 
+import dev.winnow.support.Failure;
 import dev.winnow.support.SafeText;
+import java.util.function.Supplier;
 
 /** Why a pull stopped. The message names the cause and the cure, and never holds a secret. */
 public final class WinnowException extends RuntimeException {
@@ -16,7 +18,10 @@ public final class WinnowException extends RuntimeException {
     INCOMPLETE,
     /** The API key is missing or refused. */
     ACCESS,
-    /** The output folder is locked, holds another pull, or holds files that are not winnow's. */
+    /**
+     * The output folder is locked, holds another pull or files that are not winnow's, or would lose
+     * withdrawn rows.
+     */
     FOLDER,
     /** The data is damaged, or cannot be read without loss. */
     DATA,
@@ -40,5 +45,18 @@ public final class WinnowException extends RuntimeException {
   /** {@return what the user does next} */
   public Category category() {
     return category;
+  }
+
+  /** Runs internal code, and throws its failure as the public exception. */
+  static <T> T translating(Supplier<T> work) {
+    try {
+      return work.get();
+    } catch (Failure failure) {
+      var translated =
+          new WinnowException(
+              Category.valueOf(failure.category().name()), String.valueOf(failure.getMessage()));
+      translated.setStackTrace(failure.getStackTrace());
+      throw translated;
+    }
   }
 }

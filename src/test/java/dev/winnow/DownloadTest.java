@@ -10,11 +10,9 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import org.junit.jupiter.api.Disabled;
 import org.junit.jupiter.api.Test;
 
 /** {@code download} follows the same plan, and keeps the same journal, as {@code fetch}. */
-@Disabled("fails until one plan decides what is done")
 class DownloadTest extends PullTest {
   private Run download(Object... flags) {
     service.resetCounters();

@@ -18,7 +18,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.Disabled;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -67,7 +66,6 @@ class HistoryTest extends PullTest {
     verify().succeeds();
   }
 
-  @Disabled("fails until one plan decides what is done")
   @ParameterizedTest
   @CsvSource({"folder, 1", "files, 10"})
   void theDryRunShowsThePlanOfTheRunAfterADeletion(String deleted, long files) throws IOException {
@@ -95,7 +93,6 @@ class HistoryTest extends PullTest {
     verify().succeeds();
   }
 
-  @Disabled("fails until one plan decides what is done")
   @Test
   void aRelativeGlobFromAnotherWorkingFolderIsAnotherPull() throws Exception {
     write("one/a.parquet", Oracle.parquet("SELECT 1 AS n"));
@@ -114,7 +111,6 @@ class HistoryTest extends PullTest {
     assertThat(pulled("*")).isEqualTo(Oracle.rows("FROM " + Oracle.pulled(fresh)));
   }
 
-  @Disabled("fails until one plan decides what is done")
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',
@@ -134,7 +130,6 @@ class HistoryTest extends PullTest {
     assertSameAsFresh(where);
   }
 
-  @Disabled("fails until one plan decides what is done")
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',
@@ -154,7 +149,6 @@ class HistoryTest extends PullTest {
     assertSameAsFresh("true");
   }
 
-  @Disabled("fails until one plan decides what is done")
   @Test
   void aFileListedAsEmptyIsReadAndOneListedTwiceIsReadOnce() {
     putDays(1, 3, 4).get(1).listedAsEmpty = true;
@@ -165,7 +159,6 @@ class HistoryTest extends PullTest {
     assertThat(fetch("--json").succeeds().number("files_read")).isZero();
   }
 
-  @Disabled("fails until one plan decides what is done")
   @Test
   void theKeyFlagsChooseWholePartitions() {
     for (String month : List.of("2024-01", "2024-02", "2024-03")) {
@@ -181,7 +174,6 @@ class HistoryTest extends PullTest {
     assertThat(pulled("count(*)")).containsExactly("31");
   }
 
-  @Disabled("fails until one plan decides what is done")
   @ParameterizedTest
   @ValueSource(ints = {0, 40})
   void aDateColumnThatDoesNotFollowThePartitionsIsRefused(int leastDelay) {
@@ -198,7 +190,6 @@ class HistoryTest extends PullTest {
     assertPulled("close_date", "close_date >= '2024-01-07'");
   }
 
-  @Disabled("fails until one plan decides what is done")
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',
@@ -216,7 +207,6 @@ class HistoryTest extends PullTest {
     fetch(option, sql).exits(2, "row by row");
   }
 
-  @Disabled("fails until one plan decides what is done")
   @Test
   void anOutputInsideAPullOrItsStateIsRefused() {
     putDays(1, 1, 4);
@@ -229,7 +219,6 @@ class HistoryTest extends PullTest {
     verify().succeeds();
   }
 
-  @Disabled("fails until one plan decides what is done")
   @Test
   @DisabledOnOs(OS.WINDOWS)
   void aPrivateFolderStaysPrivateAndSoDoesItsState() throws IOException {
@@ -243,7 +232,6 @@ class HistoryTest extends PullTest {
     }
   }
 
-  @Disabled("fails until one plan decides what is done")
   @Test
   void overwriteLeavesNoRejectsOfTheOldPull() throws IOException {
     Path rejects = temp.resolve("rejects.csv");
@@ -257,7 +245,6 @@ class HistoryTest extends PullTest {
     }
   }
 
-  @Disabled("fails until one plan decides what is done")
   @Test
   void aFolderOfMixedVersionsIsNotCitedAsTheNewest() {
     putDays(1, 2, 4);
@@ -273,7 +260,6 @@ class HistoryTest extends PullTest {
     assertThat(report.path("versions").findValuesAsText("files")).containsExactly("2", "1");
   }
 
-  @Disabled("fails until one plan decides what is done")
   @Test
   void finishingOneCategoryDoesNotFinishAnother() {
     service.putParquet("east", "a", "SELECT 1 AS n");

@@ -44,7 +44,7 @@ class LibraryTest extends PullTest {
     assertThat(result.complete()).isTrue();
     assertThat(result.rows()).isEqualTo(4).isEqualTo(reports.get(reports.size() - 1).rows());
     assertPulled("id, city", TENNESSEE + " AND day > '2024-01-01'");
-    assertThat(request.settings().toString()).doesNotContain(service.http.key());
+    assertThat(request.toString() + request.settings()).doesNotContain(service.http.key());
   }
 
   @Test

@@ -83,7 +83,9 @@ class SourcesTest extends PullTest {
       assertThat(pulled("n")).containsExactly("1", "2", "3");
     }
     Files.delete(withdrawn);
-    Run.winnow("fetch", "--files", temp + "/in/**/*", "--out", out).succeeds();
+    Run.winnow("fetch", "--files", temp + "/in/**/*", "--out", out).exits(5, "c.csv");
+    Run.winnow("fetch", "--files", temp + "/in/**/*", "--out", out, "--withdrawn", "remove")
+        .succeeds();
     assertThat(pulled("n")).containsExactly("1", "2");
     Run.winnow("fetch", "--files", temp + "/none/*.csv", "--out", temp.resolve("other"))
         .exits(2, "no file matches");

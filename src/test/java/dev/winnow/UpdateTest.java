@@ -57,7 +57,7 @@ class UpdateTest extends PullTest {
     service.put("2024-01-03", "renamed.parquet", files.get(2).bytes());
     service.remove(files.get(3));
     service.remove(files.get(5));
-    byCity("--to", "2024-01-05").succeeds();
+    byCity("--to", "2024-01-05", "--withdrawn", "remove").succeeds();
     assertThat(service.distinctFilesRequested())
         .containsExactly("2024-01-02/data.snappy.parquet", "2024-01-03/renamed.parquet");
     assertThat(pulled("DISTINCT day(day), count(*) OVER (PARTITION BY day)"))
@@ -97,7 +97,7 @@ class UpdateTest extends PullTest {
     service.onApi = exchange -> false;
     service.metadata.putAll(service.partitioning());
     files.forEach(service::remove);
-    byCity().exits(3, "Nothing was removed");
+    byCity().exits(5, "Nothing was removed");
     assertThat(outputFiles()).isEqualTo(before);
   }
 
@@ -184,12 +184,12 @@ class UpdateTest extends PullTest {
       Service.File failing = random.nextBoolean() ? pick(random, service.files()) : null;
       service.onFile =
           exchange -> service.fileOf(exchange).equals(failing) && refuse(exchange, 500);
-      if (byCity("--retries", "0").exit() == 0) {
+      if (byCity("--retries", "0", "--withdrawn", "remove").exit() == 0) {
         assertPulled("id, city, notes", "true");
       }
     }
     service.onFile = exchange -> false;
-    byCity().succeeds();
+    byCity("--withdrawn", "remove").succeeds();
     assertPulled("id, city, step", "true");
     verify().succeeds();
   }

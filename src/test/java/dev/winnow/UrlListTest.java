@@ -13,13 +13,11 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.Disabled;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Which URLs are the same file, within a list and from one run to the next. */
-@Disabled("fails until one plan decides what is done")
 class UrlListTest extends PullTest {
   private WebServer web;
 

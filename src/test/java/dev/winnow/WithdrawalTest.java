@@ -9,13 +9,11 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import org.junit.jupiter.api.Disabled;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** No row leaves the folder unasked, and none stands twice. */
-@Disabled("fails until one plan decides what is done")
 class WithdrawalTest extends PullTest {
   private static final List<String> KEEP = List.of("--withdrawn", "keep");
   private static final List<String> REMOVE = List.of("--withdrawn", "remove");
@@ -179,7 +177,9 @@ class WithdrawalTest extends PullTest {
   @ValueSource(strings = {"keep", "remove"})
   void aRenamedCategoryStandsOnce(String choice) {
     List<String> bounds = List.of("--partition-key-after", "a", "--partition-key-before", "z");
-    Service.File north = service.putParquet("north", "a", "SELECT 1 AS n");
+    Service.File north =
+        service.putParquet(
+            "north", "a", "SELECT 1 AS n, string_agg(md5(i::VARCHAR)) AS pad FROM range(900) t(i)");
     service.putParquet("south", "a", "FROM range(2, 4) t(n)");
     fetch(bounds).succeeds();
     service.remove(north);

@@ -1,29 +1,38 @@
 package dev.winnow.app;
 
-import dev.winnow.FetchEstimate;
 import dev.winnow.http.Traffic;
+import dev.winnow.io.ScratchSpace;
 import dev.winnow.model.Dates;
-import dev.winnow.model.FileId;
 import dev.winnow.options.Settings;
 import dev.winnow.query.BoundQuery;
 import dev.winnow.query.Pushdown;
 import dev.winnow.relation.Relation;
 import dev.winnow.relation.RelationWriter;
-import dev.winnow.scan.ScanPipeline;
+import dev.winnow.scan.Scanner;
+import dev.winnow.scan.Split;
+import dev.winnow.source.Catalog;
 import dev.winnow.source.FileSamples;
-import dev.winnow.source.SourceFile;
+import dev.winnow.store.Holdings;
+import dev.winnow.store.Outlook;
 import dev.winnow.store.OutputFolder;
-import dev.winnow.store.PulledFolder;
-import dev.winnow.store.journal.IngestedFile.Holding;
+import dev.winnow.store.RequestIdentity;
 import dev.winnow.support.Disk;
-import dev.winnow.sync.Currency;
+import dev.winnow.sync.FileCounts;
+import dev.winnow.sync.Planner;
+import dev.winnow.sync.QueryTypes;
 import dev.winnow.sync.Scope;
+import dev.winnow.sync.SyncNotes;
+import dev.winnow.sync.SyncPlan;
+import dev.winnow.sync.SyncPolicy;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Set;
+import java.util.Optional;
 
-/** Tells what a pull would do, by really reading a few of its files and scaling up. */
+/**
+ * Makes the plan that {@code fetch} would follow, and estimates its cost by reading a few of its
+ * files.
+ */
 public final class DryRun {
   /**
    * A tenth of the files, up to this many and this size, is enough to tell an order of magnitude.
@@ -32,90 +41,147 @@ public final class DryRun {
 
   private static final long MAX_LISTED_BYTES = 500_000_000;
 
-  private DryRun() {}
+  /**
+   * Its components are the fields of {@code --json}, and those of the API's {@code FetchEstimate}.
+   */
+  public record Report(
+      Path out,
+      long filesListed,
+      long bytesListed,
+      long filesToRead,
+      long filesSampled,
+      List<String> columnsRead,
+      int columnsInFiles,
+      String sql,
+      long estimatedBytesTransferred,
+      double estimatedSeconds,
+      long estimatedRows,
+      long estimatedBytesWritten,
+      long freeBytes,
+      long filesNew,
+      long filesRevised,
+      long filesWithdrawn,
+      List<String> notes) {}
 
-  public static FetchEstimate estimate(Session session) {
-    Settings settings = session.settings();
-    session.catalog().prefetch(Scope.likelySelection(settings.range()));
-    var preview = new Preview(session, settings.rows(), null, ScanPipeline.Extent.ALL);
-    session.loadHttpfsIfAsked();
-    List<SourceFile> listing =
-        session.catalog().list(preview.scope().selection(), (files, hasBothEnds) -> {});
-    long meanSize = Math.max(1, SourceFile.sizeOf(listing) / Math.max(1, listing.size()));
-    int count =
-        (int)
-            Math.max(
-                1, Math.min(Math.min(MAX_FILES, listing.size() / 10), MAX_LISTED_BYTES / meanSize));
-    List<SourceFile> sample = FileSamples.spread(listing, count);
+  /** What reading the sample took and gave. */
+  private record Trial(
+      List<Split> files, long bytesTransferred, double seconds, long rows, long bytesWritten) {}
 
+  private final Components parts;
+  private final Catalog catalog;
+  private final ScratchSpace scratch;
+  private final OutputFolder folder;
+
+  private DryRun(Components parts) {
+    this.parts = parts;
+    this.catalog = parts.openCatalogForRange(Optional.of(Disk.resolved(parts.out())));
+    this.scratch = parts.newScratch();
+    this.folder = OutputFolder.forWriting(parts.out(), OutputFolder.Kind.FETCH);
+  }
+
+  static Report run(Components parts) {
+    return new DryRun(parts).run();
+  }
+
+  private Report run() {
+    Settings settings = parts.settings;
+    var request = new QueryLoader(parts, scratch, settings.rows());
+    parts.loadHttpfsIfAsked();
+    var scope = new Scope(catalog.partitioning(), settings.range());
+    RequestIdentity identity = request.identity(catalog);
+    Outlook outlook =
+        settings.output().overwrite()
+            ? Outlook.ofOverwriting(folder, identity, settings.range().toString())
+            : Outlook.ofResuming(folder, identity, parts.shardName());
+    Holdings held = outlook.holdings();
+    var types = new QueryTypes(parts.tasks, request.query(), request.partitionBy(catalog), catalog);
+    var planner = new Planner(catalog, scope, SyncPolicy.ofFetch(settings.output()));
+    SyncPlan first = planner.plan(types.stateOf(held));
+
+    var preview =
+        new Preview(parts, parts.scanner(catalog, scratch), scratch, types, Scanner.Limit.NONE);
+    held.sampled()
+        .filter(known -> !held.files().isEmpty())
+        .ifPresent(known -> preview.continueFrom(known, first, held.files()));
+    Trial trial =
+        trial(preview, sampleOf(first.toRead().isEmpty() ? first.files() : first.toRead()));
+    // The sample may have shown that the types must change, and with them what has to be read.
+    SyncPlan plan =
+        planner.plan(
+            types.stateOf(
+                new Holdings(
+                    held.files(), Optional.of(preview.sampled()), held.partialPartitions())));
+
+    outlook
+        .refusal()
+        .or(() -> plan.withdrawals().refusal(folder.data()))
+        .ifPresent(
+            refusal ->
+                parts.notes.notice("the pull would stop with exit 5: " + refusal.getMessage()));
+    SyncNotes.ofPlan(plan, scope).forEach(parts.notes::notice);
+    return reportOf(plan, scope, preview.query(), trial);
+  }
+
+  private static List<Split> sampleOf(List<Split> splits) {
+    long meanSize = Math.max(1, sizeOf(splits) / Math.max(1, splits.size()));
+    long count = Math.min(Math.min(MAX_FILES, splits.size() / 10), MAX_LISTED_BYTES / meanSize);
+    return FileSamples.spread(splits, Split::id, (int) Math.max(1, count));
+  }
+
+  private Trial trial(Preview preview, List<Split> sample) {
     // A pull's first footers are read generously, and the thousands after them are not.
-    var peek =
-        new Preview(session, Settings.Rows.of("*"), List.of(), new ScanPipeline.Extent(1, 1));
-    sample.stream().limit(1).forEach(peek::footerOf);
-    Traffic traffic = session.http().traffic();
+    sample.stream().limit(1).forEach(split -> preview.learnFooterSize(split.file()));
+    Traffic traffic = parts.http().traffic();
     long bytesBefore = traffic.bytes();
-    double started = session.seconds();
+    double started = parts.seconds();
     Relation rows = preview.rowsOf(sample);
-    double seconds = session.seconds() - started;
-    Path written = session.newScratchFile();
-    RelationWriter.parquet(session.engine(), rows, written, settings.output().rowGroupSize());
+    double seconds = parts.seconds() - started;
+    Path written = scratch.newFile();
+    RelationWriter.parquet(parts.engine(), rows, written, parts.settings.output().rowGroupSize());
+    return new Trial(
+        sample, traffic.bytes() - bytesBefore, seconds, preview.rowCount(), Disk.size(written));
+  }
 
-    BoundQuery plan = preview.plan();
-    OutputFolder folder = OutputFolder.at(settings.output().folder());
-    List<SourceFile> due = dueOf(listing, preview, folder, settings.output());
-    double scale =
-        (double) SourceFile.sizeOf(due) / (double) Math.max(1, SourceFile.sizeOf(sample));
-    Dates trimmed =
-        listing.stream()
-                    .map(file -> file.id().key())
-                    .distinct()
-                    .allMatch(key -> preview.scope().wantedOf(key).isAll())
-                || !plan.trimsDates()
-            ? Dates.ALL
-            : preview.scope().dates();
-    return new FetchEstimate(
-        settings.output().folder(),
-        listing.size(),
-        SourceFile.sizeOf(listing),
-        due.size(),
-        sample.size(),
-        new Pushdown(plan, plan.sampled(), trimmed)
-            .neededColumns().stream().map(column -> plan.sampled().get(column).name()).toList(),
-        plan.sampled().size(),
-        plan.sql(trimmed),
-        Math.round(scale * (double) (traffic.bytes() - bytesBefore)),
-        secondsOf(scale, seconds, traffic, settings),
-        Math.round(scale * (double) preview.rowCount()),
-        Math.round(scale * (double) Disk.size(written)),
-        freeBytesAt(folder.data()));
+  private Report reportOf(SyncPlan plan, Scope scope, BoundQuery query, Trial trial) {
+    double scale = (double) sizeOf(plan.toRead()) / (double) Math.max(1, sizeOf(trial.files()));
+    boolean trims =
+        query.trimsDatesOf(query.sampled())
+            && plan.files().stream().anyMatch(split -> !split.dates().isAll());
+    Dates dates = trims ? scope.dates() : Dates.ALL;
+    FileCounts counts = FileCounts.of(plan.arrivals(), plan.withdrawals().files());
+    return new Report(
+        parts.out(),
+        plan.files().size(),
+        sizeOf(plan.files()),
+        plan.toRead().size(),
+        trial.files().size(),
+        new Pushdown(query, query.sampled(), dates)
+            .neededColumns().stream().map(column -> query.sampled().get(column).name()).toList(),
+        query.sampled().size(),
+        query.sql(dates),
+        Math.round(scale * (double) trial.bytesTransferred()),
+        secondsOf(scale, trial.seconds()),
+        Math.round(scale * (double) trial.rows()),
+        Math.round(scale * (double) trial.bytesWritten()),
+        freeBytesAt(folder.data()),
+        counts.added(),
+        counts.revised(),
+        counts.withdrawn(),
+        parts.notes.all());
   }
 
   /** Waits for replies overlap when many files are in flight, and transfers do not. */
-  private static double secondsOf(
-      double scale, double sampleSeconds, Traffic traffic, Settings settings) {
+  private double secondsOf(double scale, double sampleSeconds) {
+    Traffic traffic = parts.http().traffic();
     if (traffic.bytes() == 0) {
       return scale * sampleSeconds;
     }
-    double waiting = traffic.waitSeconds() / settings.resources().http().maxConnections();
+    double waiting = traffic.waitSeconds() / parts.settings.resources().http().maxConnections();
     return scale == 0 ? 0 : sampleSeconds + scale * Math.max(waiting, traffic.busySeconds());
   }
 
-  private static List<SourceFile> dueOf(
-      List<SourceFile> listing, Preview preview, OutputFolder folder, Settings.Output output) {
-    List<Holding> held =
-        folder.holdsPull() && !output.overwrite()
-            ? new PulledFolder(folder).holdingsFor(preview.queries().identity())
-            : List.of();
-    Set<FileId> current =
-        new Currency(preview.plan(), preview.freshScope().keeping(held)).currentAmong(held);
-    List<SourceFile> chosen =
-        output.sample() > 0 ? FileSamples.spread(listing, output.sample()) : listing;
-    return chosen.stream()
-        .filter(
-            file ->
-                !current.contains(file.id())
-                    && (output.shard() == null || output.shard().takes(file.id())))
-        .toList();
+  private static long sizeOf(List<Split> splits) {
+    return splits.stream().mapToLong(split -> split.file().size()).sum();
   }
 
   private static long freeBytesAt(Path path) {

@@ -1,94 +1,100 @@
 package dev.winnow.app;
 
-import dev.winnow.WinnowException;
-import dev.winnow.model.Spans;
+import dev.winnow.io.ScratchSpace;
+import dev.winnow.model.Dates;
+import dev.winnow.model.Partitioning;
 import dev.winnow.options.Settings;
+import dev.winnow.query.BoundQuery;
 import dev.winnow.relation.Relation;
-import dev.winnow.scan.ScanPipeline;
+import dev.winnow.scan.Scanner;
+import dev.winnow.scan.Split;
+import dev.winnow.source.Catalog;
 import dev.winnow.source.FileSamples;
-import dev.winnow.source.SourceFile;
-import dev.winnow.store.Store;
-import dev.winnow.store.journal.IngestedFile;
+import dev.winnow.store.journal.StoreState;
+import dev.winnow.support.Failure;
 import dev.winnow.support.FileFailure;
 import dev.winnow.support.SafeText;
 import dev.winnow.sync.Scope;
-import dev.winnow.sync.SyncRound;
+import dev.winnow.sync.SyncPlan;
 import dev.winnow.table.Profile;
+import java.time.LocalDate;
 import java.util.List;
 
 /** Says why a finished pull may hold fewer rows than the user expects. */
-public final class EmptyResultHints {
-  private static final int SAMPLED_ROWS = 200_000;
-  private static final int SAMPLED_TEXT_ROWS = 100;
+final class EmptyResultHints {
+  private static final Scanner.Limit SAMPLED_ROWS = new Scanner.Limit(200_000, 100);
   private static final int MAX_COLUMNS = 6;
 
-  private final Session session;
-  private final Store store;
+  private final Components parts;
+  private final Catalog catalog;
+  private final Scanner scanner;
+  private final ScratchSpace scratch;
 
-  public EmptyResultHints(Session session, Store store) {
-    this.session = session;
-    this.store = store;
+  EmptyResultHints(Components parts, Catalog catalog, Scanner scanner, ScratchSpace scratch) {
+    this.parts = parts;
+    this.catalog = catalog;
+    this.scanner = scanner;
+    this.scratch = scratch;
   }
 
-  /** A run that read nothing asks for no data to explain itself either. */
-  public void make(SyncRound.Outcome outcome, Scope scope, boolean readFiles) {
-    outcome.listing().stream()
-        .map(file -> file.id().key())
-        .distinct()
-        .filter(scope::startsInside)
+  /**
+   * Weekly and monthly rows are often all dated the first day, which a later {@code --from} leaves
+   * out.
+   */
+  void explainFirstPartition(SyncPlan plan, Scope scope, StoreState state) {
+    Partitioning partitioning = scope.partitioning();
+    if (!partitioning.isByDate() || parts.settings.range().dateColumn() != null) {
+      return;
+    }
+    plan.files().stream()
+        .filter(split -> !split.dates().isAll())
+        .filter(
+            split ->
+                startsInside(scope.dates().first(), partitioning.daysCoveredBy(split.id().key())))
         .findFirst()
-        .ifPresent(this::onEmptyFirstPartition);
-    if (store.totals().rows() == 0) {
-      session.notice(
-          "no row matches. The output has the columns and no rows; to try another filter, add"
-              + " --overwrite.");
-      if (readFiles && !outcome.listing().isEmpty()) {
-        showCommonestValues(
-            outcome.plan().filteredColumns(), FileSamples.spread(outcome.listing(), 1));
-      }
-    }
+        .map(split -> split.id().key())
+        .filter(
+            key ->
+                state.holdings().stream()
+                    .noneMatch(holding -> holding.hasRows() && key.equals(holding.file().key())))
+        .ifPresent(
+            key ->
+                parts.notes.notice(
+                    "--from falls inside the %s that starts on %s, and none of its rows was kept. If they are all dated its first day, they are left out: use --from %<s."
+                        .formatted(partitioning.kind(), partitioning.datesOf(key).first())));
   }
 
-  private void onEmptyFirstPartition(String key) {
-    Spans withRows = store.sourcesWithRows();
-    boolean gaveRows =
-        store.holdings().stream()
-            .map(IngestedFile.Holding::source)
-            .anyMatch(source -> key.equals(source.file().key()) && withRows.contains(source.id()));
-    if (!gaveRows) {
-      var split = session.catalog().partitioning();
-      session.notice(
-          "--from falls inside the %s that starts on %s, and none of its rows was kept. If they are all dated its first day, they are left out: use --from %<s."
-              .formatted(split.kind(), split.datesOf(key).first()));
-    }
+  private static boolean startsInside(LocalDate from, Dates period) {
+    return period.contains(Dates.between(from, from)) && from.isAfter(period.first());
   }
 
-  private void showCommonestValues(List<String> columns, List<SourceFile> files) {
-    if (columns.isEmpty()) {
+  /** With no {@code candidates} to sample, it asks for no data. */
+  void explainNoRows(BoundQuery query, List<Split> candidates) {
+    parts.notes.notice(
+        "no row matches. The output has the columns and no rows; to try another filter, add"
+            + " --overwrite.");
+    List<String> columns = query.filteredColumns();
+    if (columns.isEmpty() || candidates.isEmpty()) {
       return;
     }
     try {
       String select =
           Relation.selectList(columns.subList(0, Math.min(MAX_COLUMNS, columns.size())));
       Relation sample =
-          new Preview(
-                  session,
-                  Settings.Rows.of(select),
-                  List.of(),
-                  new ScanPipeline.Extent(SAMPLED_ROWS, SAMPLED_TEXT_ROWS))
-              .rowsOf(files);
-      for (Profile.ColumnProfile column : Profile.of(session.engine(), sample).columns()) {
+          Preview.of(parts, catalog, scanner, scratch, Settings.Rows.of(select), SAMPLED_ROWS)
+              .rowsOf(FileSamples.spread(candidates, Split::id, 1));
+      for (Profile.ColumnProfile column : Profile.of(parts.engine(), sample).columns()) {
         List<String> values =
             column.commonest().stream()
                 .map(value -> "'" + SafeText.shorten(value.value(), 40) + "'")
                 .toList();
-        session.notice(
+        parts.notes.notice(
             "in a sample, the commonest values of %s are %s."
                 .formatted(
                     column.name(), values.isEmpty() ? "all null" : String.join(", ", values)));
       }
-    } catch (WinnowException | FileFailure e) {
-      session.detail("no sample of the filtered columns: " + e.getMessage());
+    } catch (Failure | FileFailure e) {
+      parts.notes.detail("no sample of the filtered columns: " + e.getMessage());
     }
   }
 }

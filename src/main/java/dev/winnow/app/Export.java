@@ -3,19 +3,24 @@ package dev.winnow.app;
 import dev.winnow.duckdb.Engine;
 import dev.winnow.model.Dates;
 import dev.winnow.model.FileId;
+import dev.winnow.model.Partitioning;
+import dev.winnow.model.ScannedFiles;
 import dev.winnow.model.Schema;
 import dev.winnow.model.Span;
 import dev.winnow.model.Spans;
 import dev.winnow.model.SqlType.Nested;
+import dev.winnow.model.StagedRows;
 import dev.winnow.model.TypeOrigin;
 import dev.winnow.options.Settings;
 import dev.winnow.relation.Relation;
 import dev.winnow.relation.RelationWriter;
-import dev.winnow.scan.BatchExecutor;
 import dev.winnow.store.OutputFolder;
 import dev.winnow.store.OutputLease;
+import dev.winnow.store.Permissions;
 import dev.winnow.store.RequestIdentity;
 import dev.winnow.store.Store;
+import dev.winnow.store.journal.StoreState;
+import dev.winnow.store.publish.Change;
 import dev.winnow.store.publish.Publisher;
 import dev.winnow.support.Disk;
 import dev.winnow.support.Failures;
@@ -35,28 +40,28 @@ import java.util.function.ToLongFunction;
  * all.
  */
 public final class Export {
-  public record Written(long rows, long bytes) {}
+  record Written(long rows, long bytes) {}
 
-  private final Session session;
+  private final Components parts;
   private final Engine engine;
   private final Settings.Output output;
   private final List<String> partitionBy;
 
-  public Export(Session session) {
-    this.session = session;
-    this.engine = session.engine();
-    this.output = session.settings().output();
+  Export(Components parts) {
+    this.parts = parts;
+    this.engine = parts.engine();
+    this.output = parts.settings.output();
     this.partitionBy = Objects.requireNonNullElse(output.partitionBy(), List.of());
   }
 
   /** {@code target} is a file, {@code FILE.duckdb:TABLE}, or a folder. */
-  public Written write(Relation rows, String target) {
+  Written write(Relation rows, String target) {
     Optional<DatabaseTable> table = DatabaseTable.parse(target);
     Path path =
         table
             .map(DatabaseTable::file)
             .orElseGet(() -> Path.of(target).toAbsolutePath().normalize());
-    requireOutsidePulls(path);
+    OutputFolder.requireOutsidePulls(path);
     String name = String.valueOf(path.getFileName()).toLowerCase(Locale.ROOT);
     boolean isFolder =
         Files.isDirectory(path) || target.endsWith("/") || !name.matches(".*\\.[a-z]\\w*");
@@ -82,23 +87,13 @@ public final class Export {
             + " folder.");
   }
 
-  private static void requireOutsidePulls(Path path) {
-    for (Path above = path.getParent();
-        above != null && above.getParent() != null;
-        above = above.getParent()) {
-      if (Files.isDirectory(above) && OutputFolder.at(above).holdsPull()) {
-        throw Failures.folder(
-            "--out is inside " + above + ", which may hold only its own pull. Write beside it.");
-      }
-    }
-  }
-
   private Written toFile(Path file, ToLongFunction<Path> write) {
     requireFree(file, Files.exists(file));
     Path draft = Disk.folder(Disk.parent(file)).resolve("." + Disk.uniqueName() + ".winnow-draft");
-    session.atClose(() -> Disk.delete(draft));
+    parts.atClose(() -> Disk.delete(draft));
     long rows = write.applyAsLong(draft);
     Disk.sync(draft);
+    Permissions.copy(file, draft);
     requireFree(file, Files.exists(file));
     Disk.move(draft, file);
     return new Written(rows, Disk.size(file));
@@ -122,27 +117,32 @@ public final class Export {
                 .formatted(column, Words.nearest(column, rows.schema().names())));
       }
     }
-    OutputFolder folder = OutputFolder.at(path);
-    var lease = new OutputLease(folder, Optional.empty(), session);
-    session.atClose(lease::close);
+    OutputFolder folder = OutputFolder.forWriting(path, OutputFolder.Kind.FETCH);
+    OutputLease lease = parts.lease(folder);
     requireFree(path, folder.holdsPull() || !Disk.children(folder.data()).isEmpty());
     Store store =
         lease.overwrite(
             new RequestIdentity(
-                Map.of("source", "the result of a query, " + Disk.uniqueName()), String::equals),
+                Map.of(RequestIdentity.SOURCE, "the result of a query, " + Disk.uniqueName()),
+                String::equals,
+                (stored, held) -> false),
             "");
-    BatchExecutor.Staged staged = RelationWriter.stage(engine, rows, store.newStagedFile());
+    StagedRows staged = RelationWriter.stage(engine, rows, store.newStagedFile());
     store.stage(
-        new Store.Reading(
-            List.of(new FileId(null, "query", 0, "")), Dates.ALL, TypeOrigin.STORED, ""),
-        staged.schema(),
+        new ScannedFiles(
+            List.of(new FileId(null, "query", 0, "")),
+            Dates.ALL,
+            false,
+            TypeOrigin.STORED,
+            staged.schema()),
+        new Store.Stamp("", Partitioning.NONE, null),
         staged);
     var target =
         new Publisher.Target(
             staged.schema(), partitionBy, columns -> Schema.EMPTY, output.rowGroupSize());
-    new Publisher(store, engine, session.tasks(), target, session)
-        .publish(new Publisher.Change(Spans.of(new Span(0, 1)), Spans.NONE));
-    Store.Totals totals = store.totals();
+    new Publisher(store, engine, parts.tasks, target, parts.notes)
+        .publish(new Change(Spans.of(new Span(0, 1)), Spans.NONE, Map.of()));
+    StoreState.Totals totals = store.state().totals();
     lease.replace();
     return new Written(totals.rows(), totals.bytes());
   }

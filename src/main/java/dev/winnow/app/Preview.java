@@ -1,26 +1,29 @@
 package dev.winnow.app;
 
+import dev.winnow.io.ScratchSpace;
 import dev.winnow.model.FileId;
+import dev.winnow.model.ScannedFiles;
 import dev.winnow.model.Schema;
+import dev.winnow.model.StagedRows;
 import dev.winnow.model.TypeOrigin;
 import dev.winnow.options.Settings;
 import dev.winnow.query.BoundQuery;
 import dev.winnow.relation.Relation;
-import dev.winnow.scan.BatchExecutor;
 import dev.winnow.scan.FileContent;
-import dev.winnow.scan.ProgressTracker;
+import dev.winnow.scan.RowSink;
 import dev.winnow.scan.ScanPipeline;
-import dev.winnow.scan.SchemaSampler;
+import dev.winnow.scan.ScanResult;
+import dev.winnow.scan.Scanner;
 import dev.winnow.scan.Split;
-import dev.winnow.scan.Stager;
-import dev.winnow.scan.Widening;
-import dev.winnow.source.FileSamples;
+import dev.winnow.source.Catalog;
 import dev.winnow.source.SourceFile;
-import dev.winnow.store.Store;
+import dev.winnow.store.journal.Holding;
+import dev.winnow.store.journal.JournalEntry;
 import dev.winnow.support.Failures;
 import dev.winnow.support.FileFailure;
 import dev.winnow.support.Tasks;
-import dev.winnow.sync.Scope;
+import dev.winnow.sync.QueryTypes;
+import dev.winnow.sync.SyncPlan;
 import dev.winnow.types.Types;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -31,52 +34,67 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a few files just as a pull would, into scratch space in place of a store. */
-final class Preview implements Stager.Sink {
-  private final Session session;
-  private final QueryLoader queries;
-  private final SchemaSampler sampler;
-  private final Scope scope;
-  private final ScanPipeline.Extent extent;
-  private final List<SourceFile> readSoFar = new ArrayList<>();
-  private final List<BatchExecutor.Staged> staged = new ArrayList<>();
+final class Preview implements RowSink {
+  private final Components parts;
+
+  private final Scanner scanner;
+  private final ScratchSpace scratch;
+  private final QueryTypes types;
+  private final Scanner.Limit limit;
+  private final List<Split> readSoFar = new ArrayList<>();
+  private final List<StagedRows> staged = new ArrayList<>();
   private ScanPipeline pipeline;
   private TypeOrigin typeOrigin = TypeOrigin.STORED;
-  private @Nullable BoundQuery plan;
+  private JournalEntry.@Nullable Sampled sampled;
 
-  /** {@code partitionBy} null takes the request's. */
   Preview(
-      Session session,
+      Components parts,
+      Scanner scanner,
+      ScratchSpace scratch,
+      QueryTypes types,
+      Scanner.Limit limit) {
+    this.parts = parts;
+
+    this.scanner = scanner;
+    this.scratch = scratch;
+    this.types = types;
+    this.limit = limit;
+    this.pipeline = scanner.newPipeline(limit, parts.newTracker());
+  }
+
+  /** Of these rows, without partitioning. */
+  static Preview of(
+      Components parts,
+      Catalog catalog,
+      Scanner scanner,
+      ScratchSpace scratch,
       Settings.Rows rows,
-      @Nullable List<String> partitionBy,
-      ScanPipeline.Extent extent) {
-    this.extent = extent;
-    this.session = session;
-    this.queries = new QueryLoader(session, rows);
-    this.sampler =
-        new SchemaSampler(
-            session,
-            queries.query(),
-            Objects.requireNonNullElseGet(partitionBy, queries::partitionBy));
-    this.scope = freshScope();
-    this.pipeline = new ScanPipeline(session, extent, this, new ProgressTracker(session));
+      Scanner.Limit limit) {
+    var types =
+        new QueryTypes(
+            parts.tasks, new QueryLoader(parts, scratch, rows).query(), List.of(), catalog);
+    return new Preview(parts, scanner, scratch, types, limit);
   }
 
-  QueryLoader queries() {
-    return queries;
-  }
-
-  Scope scope() {
-    return scope;
-  }
-
-  Scope freshScope() {
-    return new Scope(session.catalog().partitioning(), session.settings().range());
+  /** Starts from a folder's types, as a pull of this plan would. */
+  void continueFrom(JournalEntry.Sampled known, SyncPlan plan, List<Holding> holdings) {
+    sampled =
+        types.refreshed(known, plan, holdings, scanner.newPipeline(limit, parts.newTracker()));
   }
 
   /** Empty unless the file is Parquet. Reading the file afterwards fetches nothing twice. */
   Optional<FileContent.Parquet> footerOf(SourceFile file) {
+    return footerOf(pipeline, file);
+  }
+
+  /** Has later footers fetched at the right length. */
+  void learnFooterSize(SourceFile file) {
+    footerOf(scanner.newPipeline(new Scanner.Limit(1, 1), parts.newTracker()), file);
+  }
+
+  private static Optional<FileContent.Parquet> footerOf(ScanPipeline pipeline, SourceFile file) {
     try {
-      return pipeline.transferOf(file).open() instanceof FileContent.Parquet parquet
+      return pipeline.sample(file) instanceof FileContent.Parquet parquet
           ? Optional.of(parquet)
           : Optional.empty();
     } catch (FileFailure failure) {
@@ -86,72 +104,74 @@ final class Preview implements Stager.Sink {
 
   /** The columns with the types that {@code --types} gives them. */
   Schema declaredOver(Schema columns) {
-    return sampler.planFor(columns).output();
+    return types.bind(columns).output();
   }
 
   /** Known once some files have been read. */
-  BoundQuery plan() {
-    return Objects.requireNonNull(plan);
+  JournalEntry.Sampled sampled() {
+    return Objects.requireNonNull(sampled);
   }
 
-  /** The matching rows of these files and of those read before, to at least the extent. */
-  Relation rowsOf(List<SourceFile> files) {
-    readSoFar.addAll(files);
-    for (List<SourceFile> due = files; ; due = readSoFar) {
-      try {
-        read(due);
-        return relation();
-      } catch (Widening widening) {
-        plan = sampler.planFor(widening.columns);
-        staged.clear();
-      } finally {
-        pipeline = new ScanPipeline(session, extent, this, new ProgressTracker(session));
-      }
+  BoundQuery query() {
+    return types.bind(sampled().columns());
+  }
+
+  /** The matching rows of these files and of those read before, to at least the limit. */
+  Relation rowsOf(List<Split> splits) {
+    readSoFar.addAll(splits);
+    if (sampled == null) {
+      sampled = types.sample(splits.stream().map(Split::file).toList(), pipeline);
     }
-  }
-
-  long rowCount() {
-    return staged.stream().mapToLong(BatchExecutor.Staged::rows).sum();
-  }
-
-  private void read(List<SourceFile> files) {
-
-    if (plan == null) {
-      plan =
-          sampler.planFor(sampler.sample(FileSamples.orAny(session, files), pipeline::transferOf));
+    ScanResult result = scan(splits);
+    while (result instanceof ScanResult.NeedsWiderTypes needed) {
+      sampled = types.widened(sampled(), needed);
+      staged.clear();
+      result = scan(readSoFar);
     }
-    pipeline.start(plan);
-    files.forEach(file -> pipeline.add(new Split(file, scope.wantedOf(file.id().key()))));
-    Map<FileId, FileFailure> failures = Tasks.await(pipeline.finish());
+    Map<FileId, FileFailure> failures = ((ScanResult.Finished) result).failures();
     if (!failures.isEmpty()) {
       throw Failures.ofFiles(List.copyOf(failures.values()));
     }
+    return relation();
+  }
+
+  long rowCount() {
+    return staged.stream().mapToLong(StagedRows::rows).sum();
+  }
+
+  private ScanResult scan(List<Split> splits) {
+    pipeline.start(query(), this);
+    splits.forEach(pipeline::add);
+    ScanResult result = Tasks.await(pipeline.finish());
+    pipeline = scanner.newPipeline(limit, parts.newTracker());
+    return result;
   }
 
   private Relation relation() {
+    BoundQuery query = query();
     List<Schema> schemas =
         staged.isEmpty()
-            ? List.of(plan().output())
-            : staged.stream().map(BatchExecutor.Staged::schema).toList();
-    Schema schema = new Types(session.engine()).merge(schemas, plan()::declaredOutput, typeOrigin);
-    var parts =
+            ? List.of(query.output())
+            : staged.stream().map(StagedRows::schema).toList();
+    Schema schema = new Types(parts.engine()).merge(schemas, query::declaredOutput, typeOrigin);
+    return Relation.of(
         staged.stream()
             .map(rows -> Relation.Part.parquet(List.of(rows.file()), rows.stored()))
-            .toList();
-    return Relation.of(parts, schema, plan().declaredOutput(schema));
+            .toList(),
+        schema,
+        query.declaredOutput(schema));
   }
 
   @Override
   public Path newFile() {
-    return session.newScratchFile();
+    return scratch.newFile();
   }
 
   @Override
-  public synchronized void accept(
-      Store.Reading reading, Schema schema, BatchExecutor.@Nullable Staged rows) {
+  public synchronized void accept(ScannedFiles files, @Nullable StagedRows rows) {
     if (rows != null) {
       staged.add(rows);
-      typeOrigin = reading.typeOrigin() == TypeOrigin.INFERRED ? TypeOrigin.INFERRED : typeOrigin;
+      typeOrigin = files.typeOrigin() == TypeOrigin.INFERRED ? TypeOrigin.INFERRED : typeOrigin;
     }
   }
 }

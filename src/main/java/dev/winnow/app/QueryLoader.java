@@ -1,13 +1,14 @@
 package dev.winnow.app;
 
 import dev.winnow.duckdb.Engine;
+import dev.winnow.io.ScratchSpace;
 import dev.winnow.model.Column;
 import dev.winnow.model.Partitioning;
 import dev.winnow.options.Settings;
-import dev.winnow.query.BoundQuery;
 import dev.winnow.query.ParsedQuery;
 import dev.winnow.query.SqlParser;
 import dev.winnow.query.ValueList;
+import dev.winnow.source.Catalog;
 import dev.winnow.store.RequestIdentity;
 import dev.winnow.table.LocalData;
 import dev.winnow.table.ValueListLoader;
@@ -20,20 +21,21 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 
 /** Turns a request's text and side files into a checked query, and tells its identity. */
-public final class QueryLoader {
-  private final Session session;
+final class QueryLoader {
+  private final Engine engine;
+  private final Settings settings;
   private final List<ValueList> lists = new ArrayList<>();
   private final List<String> tables = new ArrayList<>();
   private final ParsedQuery query;
 
-  public QueryLoader(Session session, Settings.Rows rows) {
-    this.session = session;
-    Engine engine = session.engine();
-    Settings settings = session.settings();
-    var local = new LocalData(session);
+  QueryLoader(Components parts, ScratchSpace scratch, Settings.Rows rows) {
+    this.engine = parts.engine();
+    this.settings = parts.settings;
+    LocalData local = parts.localData(scratch);
+    var loader = new ValueListLoader(engine, parts.textFiles(scratch), local);
     new TreeMap<>(rows.tables())
         .forEach((name, path) -> tables.add(local.sideTable(path).loadAs(engine, name)));
-    rows.lists().forEach(list -> lists.add(new ValueListLoader(session, local).read(list)));
+    rows.lists().forEach(list -> lists.add(loader.read(list)));
     var text =
         new ParsedQuery.Text(
             rows.select(),
@@ -43,23 +45,22 @@ public final class QueryLoader {
             settings.parsing().allText(),
             rows.tables().keySet());
     this.query = new ParsedQuery(engine, text, lists);
-    session.detail("DuckDB has parsed the query");
+    parts.notes.detail("DuckDB has parsed the query");
   }
 
-  public ParsedQuery query() {
+  ParsedQuery query() {
     return query;
   }
 
-  public List<String> partitionBy() {
-    List<String> named = session.settings().output().partitionBy();
-    boolean hasKeys = session.catalog().partitioning().kind() != Partitioning.Kind.NONE;
-    return named != null ? named : hasKeys ? List.of(BoundQuery.PARTITION_KEY) : List.of();
+  List<String> partitionBy(Catalog catalog) {
+    List<String> named = settings.output().partitionBy();
+    boolean hasKeys = catalog.partitioning().kind() != Partitioning.Kind.NONE;
+    return named != null ? named : hasKeys ? List.of(Partitioning.KEY_COLUMN) : List.of();
   }
 
-  public RequestIdentity identity() {
-    Settings settings = session.settings();
+  RequestIdentity identity(Catalog catalog) {
     Map<String, String> options = new LinkedHashMap<>();
-    options.put("source", session.catalog().identity());
+    options.put(RequestIdentity.SOURCE, catalog.identity());
     options.put("--select", settings.rows().select().strip());
     Optional.ofNullable(settings.rows().where())
         .ifPresent(sql -> options.put("--where", sql.strip()));
@@ -69,7 +70,7 @@ public final class QueryLoader {
         "--in and --not-in",
         lists.stream().map(ValueList::identity).sorted().collect(Collectors.joining("; ")));
     options.put("--table", String.join("; ", tables));
-    options.put("--partition-by", Column.fold(String.join(",", partitionBy())));
+    options.put("--partition-by", Column.fold(String.join(",", partitionBy(catalog))));
     query
         .declaredTypes()
         .forEach(
@@ -82,6 +83,6 @@ public final class QueryLoader {
     options.put("--row-group-size", String.valueOf(settings.output().rowGroupSize()));
     options.values().removeIf(String::isEmpty);
     return new RequestIdentity(
-        options, (one, other) -> SqlParser.meanTheSame(session.engine(), one, other));
+        options, (one, other) -> SqlParser.meanTheSame(engine, one, other), catalog::hasIdentity);
   }
 }

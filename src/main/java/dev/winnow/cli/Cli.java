@@ -1,6 +1,6 @@
 package dev.winnow.cli;
 
-import dev.winnow.WinnowException;
+import dev.winnow.support.Failure;
 import dev.winnow.support.Failures;
 import dev.winnow.support.Words;
 import java.util.ArrayList;
@@ -162,10 +162,10 @@ public final class Cli {
         + ExitCodes.HELP;
   }
 
-  private static int report(WinnowException failure, boolean asJson, Terminal terminal) {
+  private static int report(Failure failure, boolean asJson, Terminal terminal) {
     int code = ExitCodes.of(failure.category());
     terminal.err.println("error: " + failure.getMessage());
-    if (failure.category() == WinnowException.Category.INTERNAL) {
+    if (failure.category() == Failure.Category.INTERNAL) {
       Stream.of(failure.getStackTrace())
           .limit(15)
           .forEach(frame -> terminal.err.println("  at " + frame));
@@ -177,7 +177,7 @@ public final class Cli {
                 Map.of("error", String.valueOf(failure.getMessage()), "exit_code", code)));
       }
       terminal.flush();
-    } catch (WinnowException cannotWrite) {
+    } catch (Failure cannotWrite) {
       // The first failure has been told on the other stream.
     }
     return code;

@@ -1,15 +1,11 @@
 package dev.winnow.cli;
 
-import dev.winnow.FetchRequest;
+import dev.winnow.app.App;
 import dev.winnow.app.Download;
 import dev.winnow.support.SafeText;
 import dev.winnow.support.Words;
-import java.nio.file.Path;
-import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
 
 @Command(
     name = "download",
@@ -19,32 +15,24 @@ final class DownloadCommand extends Subcommand {
   @Mixin SourceOptions source;
   @Mixin RangeOptions range;
 
-  @Option(
-      names = "--out",
-      paramLabel = "DIR",
-      order = 100,
-      description = "The folder. Default: the dataset's name.")
-  @Nullable Path out;
+  @Mixin FolderOptions folder;
 
   @Override
-  void applyTo(FetchRequest.Builder request, Presets presets) {
-    Optional.ofNullable(out).or(presets::presetFolder).ifPresent(request::out);
-  }
-
-  @Override
-  void run(FetchRequest request) {
-    Download.Result result = inSession(request, Download::run);
+  void run(App app) {
+    Download.Report result = app.download();
     printSummary(
         result,
         () ->
             SafeText.of(
-                "%s in %s (%s). Downloaded %s of them and moved %s, in %s."
+                "%s in %s (%s). Downloaded %s of them and moved %s, in %s.\n%s"
                     .formatted(
                         Words.count(result.filesListed(), "file"),
                         result.out(),
                         Words.bytes(result.bytesListed()),
                         Words.number(result.filesRead()),
                         Words.bytes(result.bytesTransferred()),
-                        Words.seconds(result.seconds()))));
+                        Words.seconds(result.seconds()),
+                        FetchText.changesOf(
+                            result.filesNew(), result.filesRevised(), result.filesWithdrawn()))));
   }
 }

@@ -1,6 +1,6 @@
 package dev.winnow.cli;
 
-import dev.winnow.WinnowException.Category;
+import dev.winnow.support.Failure.Category;
 
 /** The one table of exit codes. */
 final class ExitCodes {
@@ -10,7 +10,7 @@ final class ExitCodes {
       """
       Exit codes:
         0  complete                  4  the API key is missing or refused
-        1  a bug in winnow           5  the output is locked, or is not this pull's
+        1  a bug in winnow           5  the output is locked, foreign, or would lose rows
         2  the request is wrong      6  the data is damaged or would lose values
         3  incomplete: run it again  130  interrupted, with progress kept\
       """;

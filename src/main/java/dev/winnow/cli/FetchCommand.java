@@ -1,9 +1,10 @@
 package dev.winnow.cli;
 
-import dev.winnow.Fetch;
-import dev.winnow.FetchEstimate;
-import dev.winnow.FetchRequest;
-import dev.winnow.FetchResult;
+import dev.winnow.app.App;
+import dev.winnow.app.DryRun;
+import dev.winnow.app.Pull;
+import dev.winnow.options.Settings;
+import dev.winnow.options.SettingsBuilder;
 import dev.winnow.support.Failures;
 import dev.winnow.support.SafeText;
 import java.nio.file.Path;
@@ -27,28 +28,8 @@ final class FetchCommand extends Subcommand {
   @Mixin RowOptions rows;
   @Mixin ReadingOptions reading;
 
-  @Option(
-      names = "--out",
-      paramLabel = "DIR",
-      order = 100,
-      description =
-          "The output folder; its state goes beside it, in DIR.winnow. Default: the dataset's"
-              + " name.")
-  @Nullable Path out;
-
-  @Option(
-      names = "--partition-by",
-      paramLabel = "COLUMNS",
-      order = 101,
-      description =
-          "Columns to make folders of, or 'none'. Default: partition_key, the source's own key.")
-  @Nullable String partitionBy;
-
-  @Option(
-      names = "--overwrite",
-      order = 102,
-      description = "Replace the pull in --out, once the new one is complete.")
-  boolean overwrite;
+  @Mixin FolderOptions folder;
+  @Mixin LayoutOptions layout;
 
   @Option(
       names = "--dry-run",
@@ -91,7 +72,7 @@ final class FetchCommand extends Subcommand {
       paramLabel = "ranges|httpfs",
       order = 610,
       description = "Who does the HTTP: winnow, or DuckDB's extension. Default: ranges.")
-  FetchRequest.@Nullable Reader reader;
+  Settings.@Nullable Reader reader;
 
   @Option(
       names = "--httpfs-extension",
@@ -108,18 +89,15 @@ final class FetchCommand extends Subcommand {
   @Nullable String httpfsRepository;
 
   @Override
-  void applyTo(FetchRequest.Builder request, Presets presets) {
-    Optional.ofNullable(out).or(presets::presetFolder).ifPresent(request::out);
-    Optional.ofNullable(partitionBy).map(Values::partitionColumns).ifPresent(request::partitionBy);
+  void applyTo(SettingsBuilder request, Presets presets) {
+
     Optional.ofNullable(sample).ifPresent(request::sample);
     Optional.ofNullable(rowGroupSize).ifPresent(request::rowGroupSize);
     Optional.ofNullable(rejects).ifPresent(request::rejects);
     Optional.ofNullable(reader).ifPresent(request::reader);
     Optional.ofNullable(httpfsExtension).ifPresent(request::httpfsExtension);
     Optional.ofNullable(httpfsRepository).ifPresent(request::httpfsRepository);
-    if (overwrite) {
-      request.overwrite();
-    }
+
     if (shard != null) {
       if (!shard.matches("\\d{1,9}/\\d{1,9}")) {
         throw Failures.request("--shard " + shard + " is not of the form I/N, as in 0/8.");
@@ -130,14 +108,13 @@ final class FetchCommand extends Subcommand {
   }
 
   @Override
-  void run(FetchRequest request) {
-    var fetch = new Fetch(request, reporter);
-    terminal.onInterrupt(fetch::cancel);
+  void run(App app) {
+
     if (dryRun) {
-      FetchEstimate estimate = fetch.estimate();
+      DryRun.Report estimate = app.dryRun();
       printResult(estimate, () -> SafeText.of(FetchText.planOf(estimate)));
     } else {
-      FetchResult result = fetch.run();
+      Pull.Report result = app.fetch();
       printSummary(result, () -> SafeText.of(FetchText.summaryOf(result, shard)));
     }
   }

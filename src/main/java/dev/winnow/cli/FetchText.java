@@ -1,8 +1,8 @@
 package dev.winnow.cli;
 
-import dev.winnow.FetchEstimate;
-import dev.winnow.FetchResult;
-import dev.winnow.ListMatch;
+import dev.winnow.app.DryRun;
+import dev.winnow.app.Pull;
+import dev.winnow.model.ListCoverage;
 import dev.winnow.support.SafeText;
 import dev.winnow.support.Words;
 import java.util.ArrayList;
@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 final class FetchText {
   private FetchText() {}
 
-  static String summaryOf(FetchResult result, @Nullable String shard) {
+  static String summaryOf(Pull.Report result, @Nullable String shard) {
     List<String> lines = new ArrayList<>();
     lines.add(
         shard != null
@@ -33,6 +33,7 @@ final class FetchText {
                 Words.bytes(result.bytesTransferred()),
                 Words.bytes(result.bytesListed()),
                 Words.seconds(result.seconds())));
+    lines.add(changesOf(result.filesNew(), result.filesRevised(), result.filesWithdrawn()));
     result
         .lists()
         .forEach(list -> lines.add(matchesOf(list, result.filesRead() < result.filesListed())));
@@ -59,7 +60,16 @@ final class FetchText {
     return String.join("\n", lines);
   }
 
-  private static String matchesOf(ListMatch list, boolean partly) {
+  static String changesOf(long added, long revised, long withdrawn) {
+    return "Source files: " + countsOf(added, revised, withdrawn) + ".";
+  }
+
+  private static String countsOf(long added, long revised, long withdrawn) {
+    return "%s new, %s revised, %s withdrawn"
+        .formatted(Words.number(added), Words.number(revised), Words.number(withdrawn));
+  }
+
+  private static String matchesOf(ListCoverage list, boolean partly) {
     String text =
         "--in %s: %s of %s matched%s."
             .formatted(
@@ -80,7 +90,7 @@ final class FetchText {
         + (digits ? " (Spreadsheets strip leading zeros.)" : "");
   }
 
-  static String planOf(FetchEstimate plan) {
+  static String planOf(DryRun.Report plan) {
     return String.join(
         "\n",
         "Dry run: nothing was written.",
@@ -89,6 +99,7 @@ final class FetchText {
                 Words.number(plan.filesToRead()),
                 Words.number(plan.filesListed()),
                 Words.bytes(plan.bytesListed())),
+        "Changes   " + countsOf(plan.filesNew(), plan.filesRevised(), plan.filesWithdrawn()),
         "Columns   %s of %s: %s"
             .formatted(
                 plan.columnsRead().size(),

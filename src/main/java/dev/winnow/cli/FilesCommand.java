@@ -1,14 +1,11 @@
 package dev.winnow.cli;
 
-import com.fasterxml.jackson.annotation.JsonInclude;
-import dev.winnow.FetchRequest;
-import dev.winnow.app.Inspect;
-import dev.winnow.source.SourceFile;
+import dev.winnow.app.App;
+import dev.winnow.app.ListedFile;
 import dev.winnow.support.CsvText;
 import dev.winnow.support.Words;
 import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -26,27 +23,13 @@ final class FilesCommand extends Subcommand {
       description = "Add the signed links. Whoever has one can read the file.")
   boolean links;
 
-  @Option(
-      names = "--format",
-      paramLabel = "table|csv|json",
-      order = 101,
-      description = "Default: table.")
-  RowPrinter.Format format = RowPrinter.Format.TABLE;
-
-  record Row(
-      @Nullable String partitionKey,
-      String fileName,
-      long fileSizeBytes,
-      String modifiedAt,
-      @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String link) {}
+  @Mixin FormatOption printing;
 
   @Override
-  void run(FetchRequest request) {
-    json |= format == RowPrinter.Format.JSON;
-    List<Row> rows =
-        inSession(
-            request, session -> new Inspect(session).files().stream().map(this::rowOf).toList());
-    if (format == RowPrinter.Format.CSV && !json) {
+  void run(App app) {
+    json |= printing.format == RowPrinter.Format.JSON;
+    List<ListedFile> rows = app.files(links);
+    if (printing.format == RowPrinter.Format.CSV && !json) {
       terminal.printData(
           CsvText.line(
               withLink("link", "partition_key", "file_name", "file_size_bytes", "modified_at")));
@@ -58,16 +41,7 @@ final class FilesCommand extends Subcommand {
     }
   }
 
-  private Row rowOf(SourceFile file) {
-    return new Row(
-        file.id().key(),
-        file.id().name(),
-        file.id().size(),
-        file.id().version(),
-        links ? file.bytes().get().location() : null);
-  }
-
-  private String tableOf(List<Row> rows) {
+  private String tableOf(List<ListedFile> rows) {
     var table =
         new TextTable(
             withLink("link", "partition", "name", "size", "modified"),
@@ -83,7 +57,7 @@ final class FilesCommand extends Subcommand {
     return table.toString();
   }
 
-  private List<String> cellsOf(Row row, String size) {
+  private List<String> cellsOf(ListedFile row, String size) {
     return withLink(
         String.valueOf(row.link()),
         row.partitionKey() == null ? "" : row.partitionKey(),

@@ -1,11 +1,7 @@
 package dev.winnow.cli;
 
-import dev.winnow.FetchRequest;
-import dev.winnow.app.Session;
-import dev.winnow.model.Description;
-import dev.winnow.model.Partitioning;
-import dev.winnow.source.Catalog;
-import dev.winnow.source.Selection;
+import dev.winnow.app.App;
+import dev.winnow.app.SourceInfo;
 import dev.winnow.support.SafeText;
 import dev.winnow.support.Words;
 import java.util.StringJoiner;
@@ -17,45 +13,13 @@ import picocli.CommandLine.Mixin;
 final class InfoCommand extends Subcommand {
   @Mixin SourceOptions source;
 
-  record Info(
-      String name,
-      @Nullable String partner,
-      long files,
-      @Nullable Long bytes,
-      String partitioning,
-      @Nullable String partitionColumn,
-      @Nullable String firstPartition,
-      @Nullable String lastPartition,
-      @Nullable String version,
-      @Nullable String doi,
-      @Nullable String citation) {}
-
   @Override
-  void run(FetchRequest request) {
-    Info info = inSession(request, InfoCommand::infoOf);
+  void run(App app) {
+    SourceInfo info = app.info();
     printResult(info, () -> textOf(info));
   }
 
-  private static Info infoOf(Session session) {
-    Catalog catalog = session.catalog();
-    Catalog.Page page = catalog.firstPage(Selection.ALL);
-    Partitioning partitioning = catalog.partitioning();
-    Description dataset = catalog.description();
-    return new Info(
-        dataset.name() == null ? catalog.identity() : dataset.name(),
-        dataset.partner(),
-        page.totalFiles(),
-        page.totalBytes().isPresent() ? page.totalBytes().getAsLong() : null,
-        partitioning.kind().toString(),
-        partitioning.column(),
-        partitioning.firstKey(),
-        partitioning.lastKey(),
-        dataset.version(),
-        dataset.doi(),
-        dataset.citation());
-  }
-
-  private static String textOf(Info info) {
+  private static String textOf(SourceInfo info) {
     var lines = new StringJoiner("\n");
     add(lines, "Name", info.name());
     add(lines, "Partner", info.partner());

@@ -1,8 +1,7 @@
 package dev.winnow.cli;
 
-import dev.winnow.FetchRequest;
-import dev.winnow.app.Inspect;
-import dev.winnow.relation.Relation;
+import dev.winnow.app.App;
+import dev.winnow.app.Inspector;
 import dev.winnow.support.SafeText;
 import dev.winnow.support.Words;
 import dev.winnow.table.Profile;
@@ -27,19 +26,8 @@ final class ProfileCommand extends InspectCommand {
   record Report(long rows, boolean sampled, List<ColumnProfile> columns) {}
 
   @Override
-  void run(FetchRequest request) {
-    Profile profile =
-        inSession(
-            request,
-            session -> {
-              var inspect = new Inspect(session);
-              Relation data =
-                  localTable(session)
-                      .map(table -> inspect.select(table.rows()))
-                      .orElseGet(inspect::sample);
-              session.engine().allowAllMemory();
-              return Profile.of(session.engine(), data);
-            });
+  void run(App app) {
+    Profile profile = inspect(app, Inspector::profile);
     printResult(new Report(profile.rows(), !isLocal(), profile.columns()), () -> textOf(profile));
   }
 

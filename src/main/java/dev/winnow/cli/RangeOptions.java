@@ -1,6 +1,6 @@
 package dev.winnow.cli;
 
-import dev.winnow.FetchRequest;
+import dev.winnow.options.SettingsBuilder;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -41,7 +41,7 @@ final class RangeOptions implements Subcommand.Options {
   @Nullable String lastKey;
 
   @Override
-  public void applyTo(FetchRequest.Builder request, Subcommand.Context context) {
+  public void applyTo(SettingsBuilder request, Subcommand.Context context) {
     Optional.ofNullable(from).ifPresent(request::from);
     Optional.ofNullable(to).ifPresent(request::to);
     Optional.ofNullable(dateColumn).map(Values::sql).ifPresent(request::dateColumn);

@@ -1,6 +1,6 @@
 package dev.winnow.cli;
 
-import dev.winnow.FetchRequest;
+import dev.winnow.options.SettingsBuilder;
 import dev.winnow.support.Failures;
 import java.nio.charset.Charset;
 import java.nio.file.Path;
@@ -51,7 +51,7 @@ final class ReadingOptions implements Subcommand.Options {
   @Nullable Path scratch;
 
   @Override
-  public void applyTo(FetchRequest.Builder request, Subcommand.Context context) {
+  public void applyTo(SettingsBuilder request, Subcommand.Context context) {
     types.stream()
         .flatMap(list -> Values.items(list).stream())
         .map(item -> Values.pair("--types", "COLUMN=TYPE", item))

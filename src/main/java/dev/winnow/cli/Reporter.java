@@ -1,14 +1,14 @@
 package dev.winnow.cli;
 
-import dev.winnow.FetchListener;
-import dev.winnow.Progress;
+import dev.winnow.app.Listener;
+import dev.winnow.model.ScanProgress;
 import dev.winnow.support.Words;
 import java.util.Locale;
 
 /**
  * Shows progress and messages on standard error: a bar in a terminal, a line now and then in a log.
  */
-final class Reporter implements FetchListener {
+final class Reporter implements Listener {
   private static final int BAR_CELLS = 12;
   private static final double FIRST_LOG_SECONDS = 10;
   private static final double LOG_EVERY_SECONDS = 30;
@@ -35,7 +35,7 @@ final class Reporter implements FetchListener {
   }
 
   @Override
-  public synchronized void onProgress(Progress progress) {
+  public synchronized void progress(ScanProgress progress) {
     if (level == Level.QUIET || ended || progress.filesDue() == 0) {
       return;
     }
@@ -52,7 +52,7 @@ final class Reporter implements FetchListener {
     }
   }
 
-  private static String figures(Progress progress) {
+  private static String figures(ScanProgress progress) {
     double left = progress.secondsLeft();
     return "%s/%s files  %s  %s/s%s%s"
         .formatted(
@@ -65,14 +65,14 @@ final class Reporter implements FetchListener {
   }
 
   @Override
-  public void onNotice(String message) {
+  public void notice(String message) {
     if (level != Level.QUIET) {
       say("note: " + message);
     }
   }
 
   @Override
-  public void onDetail(String message) {
+  public void detail(String message) {
     if (level == Level.VERBOSE) {
       say(
           String.format(

@@ -1,6 +1,6 @@
 package dev.winnow.cli;
 
-import dev.winnow.FetchRequest;
+import dev.winnow.options.SettingsBuilder;
 import java.io.File;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** Which rows and columns. */
@@ -44,34 +45,21 @@ final class RowOptions implements Subcommand.Options {
       description = "Drop rows whose value is in a list. Repeatable.")
   List<String> notIn = new ArrayList<>();
 
-  @Option(
-      names = "--table",
-      paramLabel = "NAME=PATH",
-      order = 34,
-      description = "A side table for subqueries. Repeatable.")
-  List<String> tables = new ArrayList<>();
+  @Mixin TableOption tables = new TableOption();
 
   private interface ListOption {
     void add(String column, Path list, @Nullable String listColumn);
   }
 
   @Override
-  public void applyTo(FetchRequest.Builder request, Subcommand.Context context) {
+  public void applyTo(SettingsBuilder request, Subcommand.Context context) {
     Map<String, String> environment = context.terminal().environment;
     Optional.ofNullable(select).map(Values::sql).ifPresent(request::select);
     Optional.ofNullable(where).map(Values::sql).ifPresent(request::where);
     in.forEach(list -> addList(Values.pair("--in", LIST, list), environment, request::in));
     notIn.forEach(
         list -> addList(Values.pair("--not-in", LIST, list), environment, request::notIn));
-    addTables(tables, environment, request);
-  }
-
-  static void addTables(
-      List<String> tables, Map<String, String> environment, FetchRequest.Builder request) {
-    for (String table : tables) {
-      Map.Entry<String, String> named = Values.pair("--table", "NAME=PATH", table);
-      request.table(named.getKey(), Path.of(Values.expandHome(named.getValue(), environment)));
-    }
+    tables.applyTo(request, context);
   }
 
   /**

@@ -1,12 +1,8 @@
 package dev.winnow.cli;
 
-import dev.winnow.app.Session;
-import dev.winnow.duckdb.Engine;
 import dev.winnow.model.Schema;
-import dev.winnow.relation.Relation;
-import dev.winnow.relation.RelationWriter;
 import dev.winnow.support.Disk;
-import dev.winnow.table.Results;
+import dev.winnow.table.ResultRows;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -34,26 +30,19 @@ final class RowPrinter {
     this.format = format;
   }
 
-  /** CSV and JSON pass through a scratch file, so that a query that fails prints no row. */
-  void print(Session session, Relation rows) {
+  void print(ResultRows rows) {
     if (format == Format.TABLE) {
-      printTable(session.engine(), rows);
-      return;
-    }
-    Path file = session.newScratchFile();
-    if (format == Format.CSV) {
-      RelationWriter.csv(session.engine(), rows, file);
+      printTable(rows);
     } else {
-      Results.writeJsonLines(session.engine(), rows, file);
+      Disk.run(() -> printFile(format == Format.CSV ? rows.csvFile() : rows.jsonLinesFile()));
     }
-    Disk.run(() -> printFile(file));
   }
 
-  private void printTable(Engine engine, Relation rows) {
+  private void printTable(ResultRows rows) {
     Schema schema = rows.schema();
     int cellWidth = terminal.outIsTerminal ? MAX_TERMINAL_CELL_WIDTH : Integer.MAX_VALUE;
     var table = new TextTable(schema.names(), i -> schema.get(i).type().isNumber(), cellWidth);
-    var cells = Results.cellsOf(engine, Results.first(rows, MAX_TABLE_ROWS + 1));
+    var cells = rows.cells(MAX_TABLE_ROWS + 1);
     cells.stream().limit(MAX_TABLE_ROWS).forEach(table::add);
     if (cells.size() > MAX_TABLE_ROWS) {
       table.endWith("... more rows follow. For all of them, use --format csv, --json or --out.");

@@ -1,13 +1,8 @@
 package dev.winnow.cli;
 
-import dev.winnow.FetchRequest;
-import dev.winnow.app.Inspect;
-import dev.winnow.app.Session;
-import dev.winnow.relation.Relation;
+import dev.winnow.app.App;
+import dev.winnow.app.Inspector;
 import dev.winnow.support.SafeText;
-import dev.winnow.table.LocalData;
-import dev.winnow.table.PostgresTable;
-import java.io.File;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -40,21 +35,15 @@ final class SchemaCommand extends InspectCommand {
   record Row(String name, String type, long bytes, double share) {}
 
   @Override
-  void run(FetchRequest request) {
+  void run(App app) {
     if (postgres) {
-      String statement = inSession(request, this::createTable);
+      String statement = inspect(app, inspector -> inspector.postgresTable(name));
       printResult(
           Map.of("sql", statement),
           () -> terminal.outIsTerminal ? SafeText.of(statement) : statement);
       return;
     }
-    Inspect.Columns columns =
-        inSession(
-            request,
-            session ->
-                localTable(session)
-                    .map(new Inspect(session)::columnsOf)
-                    .orElseGet(new Inspect(session)::columns));
+    Inspector.Columns columns = inspect(app, Inspector::columns);
     double total = (double) Math.max(1, columns.bytes().stream().mapToLong(Long::longValue).sum());
     List<Row> rows =
         IntStream.range(0, columns.schema().size())
@@ -67,21 +56,6 @@ final class SchemaCommand extends InspectCommand {
                         columns.bytes().get(i) / total))
             .toList();
     printResult(Map.of("columns", rows), () -> tableOf(rows));
-  }
-
-  private String createTable(Session session) {
-    Relation rows =
-        localTable(session)
-            .map(LocalData.Table::rows)
-            .orElseGet(() -> Relation.empty(new Inspect(session).columns().schema()));
-    String stem =
-        path == null
-            ? session.settings().input().name()
-            : new File(path).getName().replaceFirst("\\..*", "");
-    String plain =
-        stem.toLowerCase(Locale.ROOT).replaceAll("[^a-z0-9]+", "_").replaceAll("^_|_$", "");
-    return PostgresTable.statement(
-        session.engine(), name != null ? name : plain.isEmpty() ? "data" : plain, rows);
   }
 
   private static String tableOf(List<Row> rows) {

@@ -2,10 +2,8 @@ package dev.winnow.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.winnow.FetchRequest;
-import dev.winnow.source.dewey.DatasetAddress;
+import dev.winnow.options.SettingsBuilder;
 import dev.winnow.support.Disk;
-import dev.winnow.support.Failures;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -77,11 +75,12 @@ final class SourceOptions implements Subcommand.Options {
   }
 
   @Override
-  public void applyTo(FetchRequest.Builder request, Subcommand.Context context) {
+  public void applyTo(SettingsBuilder request, Subcommand.Context context) {
     Presets presets = context.presets();
-    Optional.ofNullable(dataset)
-        .map(presets::resolve)
-        .ifPresent(address -> request.dataset(trusted(address, presets)));
+    Optional.ofNullable(dataset).map(presets::resolve).ifPresent(request::dataset);
+    if (!presets.isDatasetTyped()) {
+      request.distrustDataset();
+    }
     Optional.ofNullable(urls).ifPresent(list -> request.urls(readUrls(list, context.terminal())));
     Optional.ofNullable(files)
         .ifPresent(glob -> request.files(Values.expandHome(glob, context.terminal().environment)));
@@ -92,17 +91,6 @@ final class SourceOptions implements Subcommand.Options {
     Optional.ofNullable(retries).ifPresent(request::retries);
     Optional.ofNullable(retryFor)
         .ifPresent(time -> request.retryFor(Values.duration("--retry-for", time)));
-  }
-
-  /** Someone else's config file must not be able to collect the key. */
-  private static String trusted(String dataset, Presets presets) {
-    DatasetAddress address = DatasetAddress.parse(dataset);
-    if (!address.isDeweyOrLoopback() && !presets.isDatasetTyped()) {
-      throw Failures.request(
-          "the config file or WINNOW_DATASET points at %s, which is not Dewey, so the API key is not sent there. If you trust it, pass --dataset %s"
-              .formatted(address.origin(), address.url()));
-    }
-    return dataset;
   }
 
   private static List<String> readUrls(String list, Terminal terminal) {

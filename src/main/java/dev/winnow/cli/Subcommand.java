@@ -1,9 +1,9 @@
 package dev.winnow.cli;
 
-import dev.winnow.FetchRequest;
-import dev.winnow.app.Session;
+import dev.winnow.app.App;
+import dev.winnow.app.Tuning;
+import dev.winnow.options.SettingsBuilder;
 import java.nio.file.Path;
-import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -11,12 +11,12 @@ import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
 
-/** What all commands share: the general options, and a session to run in. */
+/** What all commands share: the general options, and the app that runs them. */
 @Command(sortOptions = false, abbreviateSynopsis = true, optionListHeading = "%nOptions:%n")
 abstract class Subcommand {
   /** A group of options. */
   interface Options {
-    void applyTo(FetchRequest.Builder request, Context context);
+    void applyTo(SettingsBuilder request, Context context);
   }
 
   /** What options may need to know beyond their own values. */
@@ -57,7 +57,7 @@ abstract class Subcommand {
   Reporter reporter;
   private boolean printedResult;
 
-  abstract void run(FetchRequest request);
+  abstract void run(App app);
 
   /** Whether it reads local data, so that the presets for a source's pull do not apply. */
   boolean isLocal() {
@@ -65,32 +65,30 @@ abstract class Subcommand {
   }
 
   /** For the command's own options. */
-  void applyTo(FetchRequest.Builder request, Presets presets) {}
+  void applyTo(SettingsBuilder request, Presets presets) {}
 
-  final void run(Terminal surroundings, Presets presets) {
-    terminal = surroundings;
+  final void run(Terminal given, Presets presets) {
+    terminal = given;
     reporter =
         new Reporter(
             terminal,
             quiet
                 ? Reporter.Level.QUIET
                 : verbose ? Reporter.Level.VERBOSE : Reporter.Level.NORMAL);
-    FetchRequest.Builder request = FetchRequest.builder().environment(terminal.environment);
+    SettingsBuilder request = new SettingsBuilder().environment(terminal.environment);
     for (CommandSpec mixin : spec.mixins().values()) {
-      ((Options) mixin.userObject()).applyTo(request, new Context(terminal, presets));
+      if (mixin.userObject() instanceof Options options) {
+        options.applyTo(request, new Context(terminal, presets));
+      }
     }
     applyTo(request, presets);
+    var app = new App(request.build(), reporter, Tuning.DEFAULT);
+    terminal.onInterrupt(app::cancel);
     try {
-      run(request.build());
+      run(app);
     } finally {
       reporter.endProgress();
     }
-  }
-
-  final <T> T inSession(FetchRequest request, Function<Session, T> work) {
-    var session = new Session(request.settings(), reporter);
-    terminal.onInterrupt(session::cancel);
-    return session.run(work);
   }
 
   /** Prints what was asked for, even with {@code --quiet}. */
@@ -107,8 +105,8 @@ abstract class Subcommand {
     }
   }
 
-  final RowPrinter rowPrinter(RowPrinter.Format format) {
-    return new RowPrinter(terminal, json ? RowPrinter.Format.JSON : format);
+  final RowPrinter rowPrinter(FormatOption option) {
+    return new RowPrinter(terminal, json ? RowPrinter.Format.JSON : option.format);
   }
 
   /** With {@code --json}, standard output holds one JSON value: the result, or else the error. */

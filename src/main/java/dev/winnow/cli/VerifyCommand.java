@@ -1,13 +1,14 @@
 package dev.winnow.cli;
 
-import dev.winnow.FetchRequest;
+import dev.winnow.app.App;
 import dev.winnow.model.Description;
 import dev.winnow.store.OutputFolder;
-import dev.winnow.store.PulledFolder;
 import dev.winnow.store.PulledFolder.Verification;
+import dev.winnow.store.journal.StoreState;
 import dev.winnow.support.Failures;
 import dev.winnow.support.SafeText;
 import dev.winnow.support.Words;
+import dev.winnow.sync.SyncNotes;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -16,13 +17,12 @@ import picocli.CommandLine.Parameters;
 
 @Command(
     name = "verify",
-    header = "Check every file of a pull against its journal.",
+    header = "Check every file of a pull or a download against its journal.",
     description =
         "Exits 3 if the pull is incomplete, 5 if it holds other files, and 6 if it is damaged.")
 final class VerifyCommand extends Subcommand {
-  private static final int FILES_AT_ONCE = 4;
 
-  @Parameters(paramLabel = "DIR", description = "The --out of a fetch.")
+  @Parameters(paramLabel = "DIR", description = "The --out of a fetch or a download.")
   Path dir;
 
   record Report(
@@ -33,7 +33,8 @@ final class VerifyCommand extends Subcommand {
       long bytes,
       Map<String, String> damaged,
       List<String> foreign,
-      Description dataset) {}
+      Description dataset,
+      List<StoreState.Version> versions) {}
 
   @Override
   boolean isLocal() {
@@ -41,15 +42,12 @@ final class VerifyCommand extends Subcommand {
   }
 
   @Override
-  void run(FetchRequest request) {
-    Verification verification =
-        inSession(
-            request,
-            session ->
-                new PulledFolder(OutputFolder.at(dir)).verify(session.tasks(), FILES_AT_ONCE));
+  void run(App app) {
+    Verification verification = app.verify(dir);
     var totals = verification.totals();
+    SyncNotes.mixedVersions(verification.versions()).map(SafeText::of).ifPresent(reporter::notice);
     boolean sound =
-        verification.faults().isEmpty()
+        verification.damaged().isEmpty()
             && verification.foreign().isEmpty()
             && verification.unfinished().isEmpty();
     if (sound || json) {
@@ -60,28 +58,33 @@ final class VerifyCommand extends Subcommand {
               totals.files(),
               totals.rows(),
               totals.bytes(),
-              verification.faults(),
+              verification.damaged(),
               verification.foreign(),
-              verification.dataset()),
+              verification.dataset(),
+              verification.versions()),
           () ->
               SafeText.of(
-                  "%s is complete and intact: %s in %s (%s)."
+                  "%s is complete and intact: %s%s (%s)."
                       .formatted(
                           dir,
-                          Words.count(totals.rows(), "row"),
+                          verification.kind() == OutputFolder.Kind.FETCH
+                              ? Words.count(totals.rows(), "row") + " in "
+                              : "",
                           Words.count(totals.files(), "file"),
                           Words.bytes(totals.bytes()))));
     }
-    if (!verification.faults().isEmpty()) {
+    if (!verification.damaged().isEmpty()) {
       List<String> faults =
-          verification.faults().entrySet().stream()
+          verification.damaged().entrySet().stream()
               .map(fault -> fault.getKey() + " " + fault.getValue())
               .toList();
       throw Failures.data(
           dir
               + " is damaged:\n  "
               + Words.some(faults, 20, "\n  ")
-              + "\nRun its fetch again to restore these.");
+              + "\nRun its "
+              + verification.kind()
+              + " again to restore these.");
     } else if (!verification.foreign().isEmpty()) {
       throw Failures.folder(
           dir

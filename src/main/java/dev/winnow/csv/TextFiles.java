@@ -3,7 +3,8 @@ package dev.winnow.csv;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.winnow.app.Session;
+import dev.winnow.duckdb.Engine;
+import dev.winnow.io.ScratchSpace;
 import dev.winnow.parquet.Footer;
 import dev.winnow.support.Disk;
 import dev.winnow.support.FileFailure;
@@ -40,11 +41,15 @@ public final class TextFiles {
       Pattern.compile(
           "(?<![^,;|\\t\\n\u00bf])\"(?:[^\"]++|\"\")*+\"|\\r?\\n(?: ++(?=\\r?\\n|\\z))?");
 
-  private final Session session;
+  private final Engine engine;
+  private final ScratchSpace scratch;
+  private final Charset encoding;
   private final Map<String, CsvFormat> formatByHeader = new ConcurrentHashMap<>();
 
-  public TextFiles(Session session) {
-    this.session = session;
+  public TextFiles(Engine engine, ScratchSpace scratch, Charset encoding) {
+    this.engine = engine;
+    this.scratch = scratch;
+    this.encoding = encoding;
   }
 
   public static boolean isParquet(Path file) {
@@ -54,7 +59,7 @@ public final class TextFiles {
   /** The file itself if it is plain already, else a new scratch file. */
   public Path plain(Path file) {
     Path text = isPacked(Disk.head(file, 2)) ? rewrite(file, TextFiles::gunzip) : file;
-    Charset encoding = session.settings().parsing().encoding();
+
     if (isParquet(text)) {
       return text;
     } else if (!encoding.equals(UTF_8)) {
@@ -121,7 +126,7 @@ public final class TextFiles {
     }
     byte[] whole = Arrays.copyOf(bytes, end);
     return rows > count
-        ? Optional.of(Disk.get(() -> Files.write(session.newScratchFile(), whole)))
+        ? Optional.of(Disk.get(() -> Files.write(scratch.newFile(), whole)))
         : Optional.empty();
   }
 
@@ -130,7 +135,7 @@ public final class TextFiles {
   }
 
   private Path rewrite(Path file, Rewriting rewriting) {
-    Path target = session.newScratchFile();
+    Path target = scratch.newFile();
 
     try {
       Disk.run(() -> rewriting.run(file, target));
@@ -178,7 +183,7 @@ public final class TextFiles {
     String header = head.lines().findFirst().orElse("");
     CsvFormat format = formatByHeader.get(header);
     if (format == null) {
-      format = CsvFormat.sniff(session.engine(), plain);
+      format = CsvFormat.sniff(engine, plain);
       if (format.skip() == 0 && format.columns().size() > 1 && header.length() < HEAD_BYTES) {
         formatByHeader.put(header, format);
       }

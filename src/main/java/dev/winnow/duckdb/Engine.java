@@ -1,9 +1,9 @@
 package dev.winnow.duckdb;
 
-import dev.winnow.WinnowException;
 import dev.winnow.model.Column;
 import dev.winnow.model.Schema;
 import dev.winnow.model.SqlType;
+import dev.winnow.support.Failure;
 import dev.winnow.support.Failures;
 import dev.winnow.support.Tasks;
 import dev.winnow.support.Words;
@@ -173,7 +173,7 @@ public final class Engine implements AutoCloseable {
     }
 
     @Override
-    public WinnowException toFailure() {
+    public Failure toFailure() {
       return Failures.incomplete(
           "DuckDB needs more than %s of memory. Raise --memory, or lower --threads or"
                   .formatted(Words.bytes(limit))

@@ -1,14 +1,13 @@
 package dev.winnow.duckdb;
 
+import dev.winnow.options.Settings.HttpfsLocation;
 import dev.winnow.support.Failures;
 import dev.winnow.support.Tasks;
 import java.net.URI;
-import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.FutureTask;
-import org.jspecify.annotations.Nullable;
 
 /** Loads DuckDB's httpfs extension, which the driver does not contain. */
 public final class Httpfs {
@@ -17,28 +16,20 @@ public final class Httpfs {
   /** The extension is about 10 MB. A firewall that drops packets would hold DuckDB for minutes. */
   private static final int INSTALL_SECONDS = 10;
 
-  /**
-   * Where to get the extension.
-   *
-   * @param file a local build
-   * @param repository a mirror of DuckDB's extension host
-   * @param home the folder below which DuckDB keeps installed extensions
-   */
-  public record Location(@Nullable Path file, @Nullable String repository, @Nullable String home) {
-    /** A local build is the user's own choice, and seldom carries DuckDB's signature. */
-    public Map<String, String> engineSettings() {
-      Map<String, String> settings = new HashMap<>();
-      settings.put("allow_unsigned_extensions", String.valueOf(file != null));
-      Optional.ofNullable(home).ifPresent(folder -> settings.put("home_directory", folder));
-      return settings;
-    }
+  /** A local build is the user's own choice, and seldom carries DuckDB's signature. */
+  public static Map<String, String> engineSettings(HttpfsLocation location) {
+    Map<String, String> settings = new HashMap<>();
+    settings.put("allow_unsigned_extensions", String.valueOf(location.file() != null));
+    Optional.ofNullable(location.home())
+        .ifPresent(folder -> settings.put("home_directory", folder));
+    return settings;
   }
 
   private Httpfs() {}
 
   /** DuckDB has one request in flight a thread, so it gets as many threads as connections. */
   public static void load(
-      Engine engine, Location location, int connections, Optional<String> proxy) {
+      Engine engine, HttpfsLocation location, int connections, Optional<String> proxy) {
     try {
       if (location.file() != null) {
         engine.run("LOAD " + Sql.text(location.file().toAbsolutePath()));
@@ -64,11 +55,11 @@ public final class Httpfs {
   }
 
   /** In a session of its own, since a download cannot be cancelled and is abandoned on timeout. */
-  private static void install(Location location, Optional<String> proxy) {
+  private static void install(HttpfsLocation location, Optional<String> proxy) {
     Runnable download =
         () -> {
           try (var tasks = new Tasks();
-              var engine = new Engine(tasks, Engine.Limits.SMALL, location.engineSettings())) {
+              var engine = new Engine(tasks, Engine.Limits.SMALL, engineSettings(location))) {
             useProxy(engine, proxy);
             engine.run(
                 "INSTALL httpfs"

@@ -1,6 +1,6 @@
 package dev.winnow.duckdb;
 
-import dev.winnow.WinnowException;
+import dev.winnow.support.Failure;
 import dev.winnow.support.Failures;
 import dev.winnow.support.SafeText;
 import java.sql.SQLException;
@@ -70,7 +70,7 @@ public final class SqlFailure extends RuntimeException implements Failures.Categ
   }
 
   @Override
-  public WinnowException toFailure() {
+  public Failure toFailure() {
     if (inexact().isPresent()) {
       Inexact lost = inexact().get();
       return Failures.data(

@@ -35,6 +35,13 @@ final class Exchange implements AutoCloseable {
     T read(Response reply) throws IOException;
   }
 
+  record Credential(String header, String secret) {
+    @Override
+    public String toString() {
+      return header;
+    }
+  }
+
   /** A reply did not start in time. */
   static final class ReplyTimeout extends IOException {
     private static final long serialVersionUID = 1L;
@@ -48,7 +55,7 @@ final class Exchange implements AutoCloseable {
   private final Proxies proxies;
   private final Traffic traffic;
   private final Map<Boolean, OkHttpClient> clients = new ConcurrentHashMap<>();
-  private final Map<Origin, String> keys = new ConcurrentHashMap<>();
+  private final Map<Origin, Credential> credentials = new ConcurrentHashMap<>();
   private final Set<Origin> answered = ConcurrentHashMap.newKeySet();
   private final Set<Origin> connected = ConcurrentHashMap.newKeySet();
   private final Set<Call> calls = ConcurrentHashMap.newKeySet();
@@ -62,8 +69,8 @@ final class Exchange implements AutoCloseable {
     this.traffic = traffic;
   }
 
-  void authorize(Origin origin, String key) {
-    keys.put(origin, key);
+  void authorize(Origin origin, Credential credential) {
+    credentials.put(origin, credential);
   }
 
   boolean hasConnected(Origin origin) {
@@ -126,14 +133,15 @@ final class Exchange implements AutoCloseable {
             .headers(headers)
             .header("User-Agent", "winnow")
             .tag(Duration.class, timeout);
-    String key = keys.get(Origin.of(url));
-    return (key == null ? request : request.header("X-API-Key", key)).build();
+    Credential credential = credentials.get(Origin.of(url));
+    return (credential == null ? request : request.header(credential.header(), credential.secret()))
+        .build();
   }
 
   private String redact(String words, HttpUrl... urls) {
     String safe = words;
-    for (String key : keys.values()) {
-      safe = safe.replace(key, "***");
+    for (Credential credential : credentials.values()) {
+      safe = safe.replace(credential.secret(), "***");
     }
     for (HttpUrl url : urls) {
       for (String value : String.valueOf(url.encodedQuery()).split("(^|&)[^&=]*=?", -1)) {

@@ -5,6 +5,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.winnow.model.ByteSource;
 import dev.winnow.model.Messages;
 import dev.winnow.options.HttpPolicy;
+import dev.winnow.support.Clock;
+import dev.winnow.support.Disk;
 import dev.winnow.support.Failures;
 import dev.winnow.support.Json;
 import dev.winnow.support.Words;
@@ -13,6 +15,7 @@ import java.time.Duration;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import okhttp3.ConnectionSpec;
 import okhttp3.Headers;
@@ -26,6 +29,7 @@ public final class Http implements AutoCloseable {
   /** A page of a thousand links is under one megabyte. */
   public static final long MAX_REPLY_BYTES = 32_000_000;
 
+  private static final int OPTIONAL_RETRIES = 3;
   private static final Headers ACCEPT_JSON = Headers.of("Accept", "application/json");
 
   /**
@@ -34,7 +38,7 @@ public final class Http implements AutoCloseable {
    * @param size its length, if the server gives it
    * @param version its ETag or modification time; empty if there is neither
    */
-  public record ObjectStat(long size, String version) {}
+  public record ObjectStat(long size, String version, boolean hasEtag) {}
 
   private final Traffic traffic;
   private final Proxies proxies;
@@ -44,12 +48,12 @@ public final class Http implements AutoCloseable {
   private final OutageProbe outageProbe;
   private final Set<Origin> workingOrigins = ConcurrentHashMap.newKeySet();
 
-  public Http(HttpPolicy policy, Messages messages) {
+  public Http(HttpPolicy policy, Messages messages, Clock clock) {
     traffic = new Traffic(policy.maxBytes());
     proxies = new Proxies(policy.environment());
     exchange = new Exchange(policy, proxies, traffic);
-    retries = new Retries(policy, exchange, messages);
-    scheduler = new RequestScheduler(policy.maxConnections());
+    retries = new Retries(policy, exchange, messages, clock);
+    scheduler = new RequestScheduler(policy);
     outageProbe = new OutageProbe(exchange);
   }
 
@@ -60,9 +64,9 @@ public final class Http implements AutoCloseable {
         .newCall(new Request.Builder().url("http://localhost/").build());
   }
 
-  /** Sends the key with every request to this origin, and with no other. */
-  public void authorize(Origin origin, String key) {
-    exchange.authorize(origin, key);
+  /** Sends the secret in this header with every request to this origin, and with no other. */
+  public void authorize(Origin origin, String header, String secret) {
+    exchange.authorize(origin, new Exchange.Credential(header, secret));
   }
 
   /**
@@ -80,16 +84,19 @@ public final class Http implements AutoCloseable {
     return json;
   }
 
-  /** The same, from one try, for what a command can do without. */
-  public JsonNode jsonOnce(String url) throws IOException {
-    return exchange.get(HttpUrl.get(url), ACCEPT_JSON, Duration.ofSeconds(10), Http::readJson);
+  /** The same, with a short timeout and few retries, for what a command can do without. */
+  public JsonNode optionalJson(String url) throws IOException {
+    return retry(
+        url,
+        OPTIONAL_RETRIES,
+        () -> exchange.get(HttpUrl.get(url), ACCEPT_JSON, Duration.ofSeconds(10), Http::readJson));
   }
 
   private static JsonNode readJson(Response reply) throws IOException {
     BufferedSource body = reply.body().source();
     if (body.request(MAX_REPLY_BYTES + 1)) {
       throw Failures.data(
-          "the API's reply is over the limit of %s. Check that the address is a Dewey API's."
+          "the API's reply is over the limit of %s. Check the dataset's address."
               .formatted(Words.bytes(MAX_REPLY_BYTES)));
     }
     try {
@@ -108,22 +115,21 @@ public final class Http implements AutoCloseable {
     HttpUrl address = HttpUrl.get(url);
     Headers headers = Headers.of("Range", "bytes=0-0", "Accept-Encoding", "identity");
     try {
-      RangeReply reply =
-          retry(address, () -> exchange.get(address, headers, timeoutFor(address), Http::readStat));
-      return new ObjectStat(reply.fileSize(), reply.version());
+      return retry(
+          address, () -> exchange.get(address, headers, timeoutFor(address), Http::readStat));
     } catch (HttpStatusException status) {
       if (status.status() == 416) {
-        return new ObjectStat(0, "");
+        return new ObjectStat(0, "", false);
       }
       throw status;
     }
   }
 
-  private static RangeReply readStat(Response reply) throws IOException {
+  private static ObjectStat readStat(Response reply) throws IOException {
     RangeReply content = RangeReply.of(reply);
     // Reading the one byte leaves the connection fit for the next request.
     reply.body().source().request(content.span() == null ? 0 : 2);
-    return content;
+    return new ObjectStat(content.fileSize(), content.version(), reply.header("ETag") != null);
   }
 
   /** A listing may be slow, but a host that has never answered gets a short timeout. */
@@ -133,28 +139,37 @@ public final class Http implements AutoCloseable {
         : Duration.ofSeconds(10);
   }
 
-  private interface Attempt<T> {
-    T get() throws IOException;
+  /**
+   * Repeats work that talks to this address, at most as often as the policy allows, and not through
+   * an outage.
+   */
+  public <T> T retry(String url, int maxRetries, Disk.IoSupplier<T> attempt) throws IOException {
+    return retries.run(new SimpleRequest<>(HttpUrl.get(url), attempt, maxRetries, () -> false));
   }
 
-  private <T> T retry(HttpUrl address, Attempt<T> attempt) throws IOException {
+  private <T> T retry(HttpUrl url, Disk.IoSupplier<T> attempt) throws IOException {
     return retries.run(
-        new Retries.Request<T>() {
-          @Override
-          public T attempt() throws IOException {
-            return attempt.get();
-          }
+        new SimpleRequest<>(
+            url, attempt, Integer.MAX_VALUE, () -> workingOrigins.contains(Origin.of(url))));
+  }
 
-          @Override
-          public HttpUrl url() {
-            return address;
-          }
+  private record SimpleRequest<T>(
+      HttpUrl url, Disk.IoSupplier<T> work, int maxRetries, BooleanSupplier waitsOutFailures)
+      implements Retries.Request<T> {
+    @Override
+    public T attempt() throws IOException {
+      return work.get();
+    }
 
-          @Override
-          public boolean isOutage(IOException failure) {
-            return workingOrigins.contains(Origin.of(address));
-          }
-        });
+    @Override
+    public boolean isOutage(IOException failure) {
+      return waitsOutFailures.getAsBoolean();
+    }
+
+    @Override
+    public String toString() {
+      return url.redact();
+    }
   }
 
   /** Each call of the supplier starts afresh, with no memory of an earlier version of the file. */

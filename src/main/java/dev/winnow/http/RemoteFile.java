@@ -56,7 +56,8 @@ final class RemoteFile implements ByteSource {
     return link;
   }
 
-  long size() {
+  @Override
+  public long size() {
     return size;
   }
 

@@ -1,5 +1,6 @@
 package dev.winnow.http;
 
+import dev.winnow.options.HttpPolicy;
 import dev.winnow.support.Failures;
 import dev.winnow.support.Tasks;
 import java.util.Comparator;
@@ -32,10 +33,10 @@ final class RequestScheduler implements AutoCloseable {
   private int active;
   private double utilization = 0.5;
 
-  RequestScheduler(int max) {
-    limit = new AdaptiveLimit(max, System.nanoTime());
+  RequestScheduler(HttpPolicy policy) {
+    limit = new AdaptiveLimit(policy.maxConnections(), System.nanoTime());
     // Spare threads keep the permits in use while some requests wait to be retried.
-    int size = max + max / 2 + 4;
+    int size = policy.workers();
     var queue =
         new PriorityBlockingQueue<Runnable>(
             size, Comparator.comparingLong(task -> ((PrioritizedTask) task).priority));

@@ -2,8 +2,8 @@ package dev.winnow.http;
 
 import dev.winnow.model.Messages;
 import dev.winnow.options.HttpPolicy;
+import dev.winnow.support.Clock;
 import dev.winnow.support.Failures;
-import dev.winnow.support.Tasks;
 import dev.winnow.support.Words;
 import java.io.IOException;
 import java.time.Duration;
@@ -29,6 +29,11 @@ final class Retries {
       return 0;
     }
 
+    /** Lowers the number of retries that the policy allows. */
+    default int maxRetries() {
+      return Integer.MAX_VALUE;
+    }
+
     /** Whether the failure is the service's as a whole, rather than this request's own. */
     boolean isOutage(IOException failure);
   }
@@ -36,9 +41,11 @@ final class Retries {
   private final HttpPolicy policy;
   private final Exchange exchange;
   private final Messages messages;
+  private final Clock clock;
   private final AtomicLong retryAfterMillis = new AtomicLong();
 
-  Retries(HttpPolicy policy, Exchange exchange, Messages messages) {
+  Retries(HttpPolicy policy, Exchange exchange, Messages messages, Clock clock) {
+    this.clock = clock;
     this.policy = policy;
     this.exchange = exchange;
     this.messages = messages;
@@ -59,11 +66,11 @@ final class Retries {
         failures = request.progress() > progress ? 1 : failures + 1;
         progress = request.progress();
         requireReachable(request.url(), failure, failures);
-        if (failures > policy.retries()) {
+        if (failures > Math.min(policy.retries(), request.maxRetries())) {
           throw failure;
         }
         messages.detail("retrying " + request.url() + " after " + failure.getMessage());
-        Tasks.sleep(pauseMillis(failures));
+        clock.sleep(pauseMillis(failures));
         // The last retry is saved for a moment when the service is known to work.
         if (failures == policy.retries() && request.isOutage(failure)) {
           waitedOutMillis = waitForOutage(request, failure, waitedOutMillis);
@@ -76,7 +83,7 @@ final class Retries {
   /** Holds every request back for as long as a {@code Retry-After} header asked. */
   void awaitRetryAfter() {
     for (long left; (left = retryAfterMillis.get() - nowMillis()) > 0; ) {
-      Tasks.sleep(left);
+      clock.sleep(left);
     }
   }
 
@@ -119,7 +126,7 @@ final class Retries {
             .formatted(
                 Origin.of(request.url()), Words.seconds((double) policy.retryFor().toSeconds())));
     long pause = Math.min(LONGEST_PAUSE_MILLIS * 6, 500 + waitedMillis / 8);
-    Tasks.sleep(pause);
+    clock.sleep(pause);
     return waitedMillis + pause + longestPauseMillis(policy.retries()) * 3 / 4;
   }
 
@@ -132,7 +139,7 @@ final class Retries {
     return Math.min(LONGEST_PAUSE_MILLIS, FIRST_PAUSE_MILLIS << Math.min(10, failures - 1));
   }
 
-  private static long nowMillis() {
-    return System.currentTimeMillis();
+  private long nowMillis() {
+    return clock.now().toEpochMilli();
   }
 }

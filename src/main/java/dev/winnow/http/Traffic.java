@@ -35,6 +35,10 @@ public final class Traffic {
     this.maxBytes = maxBytes;
   }
 
+  public long maxBytes() {
+    return maxBytes;
+  }
+
   /** Bytes of source files received so far. */
   public long bytes() {
     return bytes.get();

@@ -14,6 +14,9 @@ public interface ByteSource {
    */
   Spans read(List<Span> spans, long priority, Sink sink);
 
+  /** The file's length, or {@link FileId#UNKNOWN_SIZE}; any read then brings the whole file. */
+  long size();
+
   /** Where DuckDB can read the file itself, once a read has succeeded. It may be a secret. */
   String location();
 

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.annotation.JsonValue;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A set of days. A side that the user left open reaches to {@link #FIRST} or {@link #LAST}. */
@@ -18,6 +19,10 @@ public record Dates(Spans days) {
   public static Dates between(@Nullable LocalDate first, @Nullable LocalDate last) {
     long start = (first == null ? FIRST : first).toEpochDay();
     return new Dates(Spans.of(new Span(start, (last == null ? LAST : last).toEpochDay() + 1)));
+  }
+
+  public static Dates unionOf(Stream<Dates> sets) {
+    return new Dates(Spans.of(sets.distinct().flatMap(set -> set.days.list().stream()).toList()));
   }
 
   public boolean isAll() {
@@ -51,6 +56,10 @@ public record Dates(Spans days) {
 
   public Dates intersect(Dates other) {
     return new Dates(days.intersect(other.days));
+  }
+
+  public boolean contains(Dates other) {
+    return other.minus(this).isEmpty();
   }
 
   public boolean overlaps(Dates other) {

@@ -2,6 +2,7 @@ package dev.winnow.model;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.winnow.support.Digest;
+import dev.winnow.support.Disk;
 import java.util.Comparator;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -19,6 +20,7 @@ public record FileId(
     @JsonProperty("size") long size,
     @JsonProperty("version") String version) {
   public static final long UNKNOWN_SIZE = -1;
+  private static final String UNKNOWN_VERSION = "unknown:";
 
   public static final Comparator<FileId> ORDER =
       Comparator.comparing(FileId::partitionKeyOrEmpty).thenComparing(FileId::name);
@@ -31,6 +33,20 @@ public record FileId(
 
   public String partitionKeyOrEmpty() {
     return key == null ? "" : key;
+  }
+
+  /** The same file, in another version. */
+  public FileId withVersion(String other) {
+    return new FileId(key, name, size, other);
+  }
+
+  /** For a file whose changes cannot be seen: no earlier run has read this version. */
+  public static String newUnknownVersion() {
+    return UNKNOWN_VERSION + Disk.uniqueName();
+  }
+
+  public boolean hasVersion() {
+    return !version.startsWith(UNKNOWN_VERSION);
   }
 
   /** Differs from version to version. */

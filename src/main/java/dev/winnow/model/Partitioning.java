@@ -1,6 +1,5 @@
 package dev.winnow.model;
 
-import dev.winnow.source.Selection;
 import java.time.DayOfWeek;
 import java.time.LocalDate;
 import java.time.temporal.ChronoUnit;
@@ -12,6 +11,9 @@ import org.jspecify.annotations.Nullable;
 /** How a dataset is split, and so which days a partition key stands for. */
 public record Partitioning(
     Kind kind, @Nullable String column, @Nullable String firstKey, @Nullable String lastKey) {
+  /** The column through which a query sees each file's partition key. */
+  public static final String KEY_COLUMN = "partition_key";
+
   public static final Partitioning NONE = new Partitioning(Kind.NONE, null, null, null);
 
   public enum Kind {
@@ -64,6 +66,15 @@ public record Partitioning(
     return spelled == null ? Dates.ALL : spelled.union(periodOf(spelled.first()));
   }
 
+  /**
+   * The days that a partition stands for: all in a source without dates, and none for a key such as
+   * {@code _NULL_} among dated ones.
+   */
+  public Dates daysCoveredBy(@Nullable String key) {
+    Dates dates = datesOf(key);
+    return isByDate() && dates.isAll() ? Dates.NONE : dates;
+  }
+
   /** The first and last days of the partition that holds this day. */
   public Dates periodOf(LocalDate day) {
     LocalDate monday = day.with(TemporalAdjusters.previousOrSame(DayOfWeek.MONDAY));
@@ -73,10 +84,6 @@ public record Partitioning(
       case YEAR -> Dates.between(day.withDayOfYear(1), day.withDayOfYear(day.lengthOfYear()));
       default -> Dates.between(day, day);
     };
-  }
-
-  public boolean selects(Selection selection, @Nullable String key) {
-    return selection.dates().isAll() || datesOf(key).overlaps(selection.dates());
   }
 
   /** Whether the keys are plain days, which compare as text just as they do as dates. */

@@ -18,4 +18,12 @@ public record HttpPolicy(
   public String toString() {
     return "HttpPolicy";
   }
+
+  /**
+   * More than there are connections, since some files or requests are always waiting for something
+   * else.
+   */
+  public int workers() {
+    return maxConnections + maxConnections / 2 + 2;
+  }
 }

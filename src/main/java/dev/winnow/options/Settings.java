@@ -1,14 +1,8 @@
 package dev.winnow.options;
 
-import dev.winnow.FetchRequest.Reader;
-import dev.winnow.duckdb.Httpfs;
 import dev.winnow.model.Dates;
 import dev.winnow.model.FileId;
-import dev.winnow.query.ValueList;
-import dev.winnow.source.demo.Demo;
-import dev.winnow.source.dewey.DatasetAddress;
 import dev.winnow.support.Digest;
-import dev.winnow.support.PathNames;
 import java.nio.charset.Charset;
 import java.nio.file.Path;
 import java.util.List;
@@ -18,25 +12,22 @@ import org.jspecify.annotations.Nullable;
 /** A request's options, each checked by itself, and grouped by the stage that reads them. */
 public record Settings(
     Input input, Range range, Rows rows, Parsing parsing, Output output, Resources resources) {
-  /** Where the files are; at most one of the three is set. */
+  /**
+   * Where the files are; at most one of the first three is set.
+   *
+   * @param datasetIsTrusted false if the dataset comes from a config file or the environment, which
+   *     may be someone else's: a credential then goes only to its own service
+   */
   public record Input(
       @Nullable String dataset,
       @Nullable List<String> urls,
       @Nullable String glob,
-      @Nullable String apiKey) {
-    /** What to call the output folder if the user does not say. */
-    public String name() {
-      if (dataset == null) {
-        return "winnow-data";
-      }
-      return dataset.equals(Demo.NAME)
-          ? dataset
-          : PathNames.safe(DatasetAddress.parse(dataset).id());
-    }
-
+      @Nullable String apiKey,
+      boolean datasetIsTrusted) {
+    /** Without the key and the links. */
     @Override
     public String toString() {
-      return name();
+      return "Input";
     }
   }
 
@@ -53,8 +44,12 @@ public record Settings(
     }
   }
 
-  public record ListFilter(
-      String column, ValueList.Sense sense, Path path, @Nullable String listColumn) {}
+  public record ListFilter(String column, Sense sense, Path path, @Nullable String listColumn) {}
+
+  public enum Sense {
+    IN,
+    NOT_IN
+  }
 
   public record Parsing(
       Map<String, String> types, boolean allText, Charset encoding, @Nullable Path rejects) {}
@@ -62,16 +57,25 @@ public record Settings(
   /**
    * Where and how to write.
    *
+   * @param folder null to name it after the source
    * @param partitionBy null for the default
    * @param sample how many files to pull; zero for all
    */
   public record Output(
-      Path folder,
+      @Nullable Path folder,
       @Nullable List<String> partitionBy,
       boolean overwrite,
+      Withdrawn withdrawn,
       int rowGroupSize,
       int sample,
       @Nullable Shard shard) {}
+
+  /** What to do with rows whose source files are gone, with nothing in their place. */
+  public enum Withdrawn {
+    STOP,
+    KEEP,
+    REMOVE
+  }
 
   public record Shard(int index, int count) {
     public boolean takes(FileId file) {
@@ -88,8 +92,24 @@ public record Settings(
   public record Resources(
       HttpPolicy http,
       Reader reader,
-      Httpfs.Location httpfs,
+      HttpfsLocation httpfs,
       @Nullable Path scratch,
       int threads,
       long memory) {}
+
+  /** Who does the HTTP: winnow, or DuckDB's extension. */
+  public enum Reader {
+    RANGES,
+    HTTPFS
+  }
+
+  /**
+   * Where to get the httpfs extension.
+   *
+   * @param file a local build
+   * @param repository a mirror of DuckDB's extension host
+   * @param home the folder below which DuckDB keeps installed extensions
+   */
+  public record HttpfsLocation(
+      @Nullable Path file, @Nullable String repository, @Nullable String home) {}
 }

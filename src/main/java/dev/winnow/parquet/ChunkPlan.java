@@ -1,6 +1,5 @@
 package dev.winnow.parquet;
 
-import dev.winnow.io.CostModel;
 import dev.winnow.model.Span;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -40,7 +39,7 @@ final class ChunkPlan {
   }
 
   /** Looks for the pages of these rows, if that should save more than it costs. */
-  void narrowTo(BitSet rows, Optional<Span> offsetIndex, FetchedBytes file, CostModel costs) {
+  void narrowTo(BitSet rows, Optional<Span> offsetIndex, FetchedBytes file, long mergeGapBytes) {
     wantedRows = rows;
     long rowCount = column.num_values;
     if (file.held().contains(chunk)) {
@@ -48,11 +47,13 @@ final class ChunkPlan {
     } else if (offsetIndex.isPresent()) {
       Span index = offsetIndex.get();
       long pageCount = Math.max(1, index.length() / INDEX_BYTES_A_PAGE);
-      if (file.held().contains(index) || likelySaving(pageCount) > costs.mergeGapBytes()) {
+      if (file.held().contains(index) || likelySaving(pageCount) > mergeGapBytes) {
         finder = new IndexedPages(index, chunk, rowCount);
       }
-    } else if (likelySaving(likelyPageCount()) > 4 * costs.mergeGapBytes()) {
-      finder = new WalkedPages(chunk, column.data_page_offset, rowCount, rows.length() - 1, costs);
+    } else if (likelySaving(likelyPageCount()) > 4 * mergeGapBytes) {
+      finder =
+          new WalkedPages(
+              chunk, column.data_page_offset, rowCount, rows.length() - 1, mergeGapBytes);
     }
   }
 

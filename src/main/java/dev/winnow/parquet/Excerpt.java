@@ -1,6 +1,5 @@
 package dev.winnow.parquet;
 
-import dev.winnow.io.CostModel;
 import dev.winnow.model.Condition;
 import dev.winnow.model.Span;
 import dev.winnow.model.Spans;
@@ -74,7 +73,8 @@ public final class Excerpt {
    *
    * @param rows numbered as in this excerpt, which must have fewer than 2^31
    */
-  public Excerpt narrowTo(BitSet rows, List<Integer> wanted, FetchedBytes file, CostModel costs) {
+  public Excerpt narrowTo(
+      BitSet rows, List<Integer> wanted, FetchedBytes file, long mergeGapBytes) {
     var narrow = new Excerpt(footer, wanted, true);
     int firstRow = 0;
     for (Group group : groups) {
@@ -82,7 +82,7 @@ public final class Excerpt {
       BitSet marks = rows.get(firstRow, endRow);
       firstRow = endRow;
       if (!marks.isEmpty()) {
-        narrow.skipPages(narrow.add(group.source(), marks), marks, file, costs);
+        narrow.skipPages(narrow.add(group.source(), marks), marks, file, mergeGapBytes);
       }
     }
     return narrow;
@@ -101,13 +101,13 @@ public final class Excerpt {
   }
 
   /** Only a flat, optional column has a simple filler; the others stay whole. */
-  private void skipPages(Group group, BitSet marks, FetchedBytes file, CostModel costs) {
+  private void skipPages(Group group, BitSet marks, FetchedBytes file, long mergeGapBytes) {
     int chunk = 0;
     for (int column : columns) {
       Field field = footer.field(column);
       if (field.isFlat() && field.top().repetition_type == FieldRepetitionType.OPTIONAL) {
         var index = footer.offsetIndexOf(Footer.chunk(group.source(), field, 0));
-        group.chunks().get(chunk).narrowTo(marks, index, file, costs);
+        group.chunks().get(chunk).narrowTo(marks, index, file, mergeGapBytes);
       }
       chunk += field.leafCount();
     }

@@ -8,4 +8,4 @@ import dev.winnow.model.Span;
  * @param bytes where it is in the file, header included
  * @param rows its rows, counted from the start of its row group
  */
-public record Page(Span bytes, Span rows) {}
+record Page(Span bytes, Span rows) {}

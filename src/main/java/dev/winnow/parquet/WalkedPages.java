@@ -1,6 +1,5 @@
 package dev.winnow.parquet;
 
-import dev.winnow.io.CostModel;
 import dev.winnow.model.Span;
 import java.util.ArrayList;
 import java.util.List;
@@ -26,18 +25,19 @@ final class WalkedPages implements PageFinder {
   private final long firstDataPage;
   private final long rowCount;
   private final long lastWantedRow;
-  private final CostModel costs;
+  private final long mergeGapBytes;
   private final List<Page> pages = new ArrayList<>();
   private long position;
   private long row;
   private int headerLength;
 
-  WalkedPages(Span chunk, long firstDataPage, long rowCount, long lastWantedRow, CostModel costs) {
+  WalkedPages(
+      Span chunk, long firstDataPage, long rowCount, long lastWantedRow, long mergeGapBytes) {
     this.chunk = chunk;
     this.firstDataPage = firstDataPage;
     this.rowCount = rowCount;
     this.lastWantedRow = lastWantedRow;
-    this.costs = costs;
+    this.mergeGapBytes = mergeGapBytes;
     this.position = chunk.start();
   }
 
@@ -83,7 +83,7 @@ final class WalkedPages implements PageFinder {
     List<Span> windows = new ArrayList<>(List.of(clip(position, position + window)));
     if (pages.isEmpty()) {
       // Pages of dictionary indices are small, so this often reaches past the first of them.
-      windows.add(clip(firstDataPage, firstDataPage + Math.max(window, 2 * costs.mergeGapBytes())));
+      windows.add(clip(firstDataPage, firstDataPage + Math.max(window, 2 * mergeGapBytes)));
       return windows;
     }
     List<Page> alike = recentPagesLikeTheLast();
@@ -95,7 +95,7 @@ final class WalkedPages implements PageFinder {
     if (size / rows < bytesARow / 2) {
       // These hold dictionary indices, and tell nothing of the far larger pages to come.
       return List.of(clip(position, position + window + 4 * (position - firstDataPage)));
-    } else if (size <= 2.0 * (double) costs.mergeGapBytes()) {
+    } else if (size <= 2.0 * (double) mergeGapBytes) {
       // Reading straight through is cheaper than one request a header.
       return List.of(
           clip(

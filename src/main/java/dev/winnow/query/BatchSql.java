@@ -2,6 +2,7 @@ package dev.winnow.query;
 
 import dev.winnow.duckdb.Sql;
 import dev.winnow.model.Dates;
+import dev.winnow.model.Partitioning;
 import dev.winnow.model.Schema;
 import dev.winnow.model.SqlType.Temporal;
 import dev.winnow.query.Batch.Form;
@@ -68,14 +69,13 @@ public final class BatchSql {
   /** An alias and not a column, so that it can be named and yet is not part of {@code *}. */
   private String key() {
     String name =
-        plan.isPartitionKey(BoundQuery.PARTITION_KEY) ? BoundQuery.PARTITION_KEY : SOURCE + "_key";
+        plan.isPartitionKey(Partitioning.KEY_COLUMN) ? Partitioning.KEY_COLUMN : SOURCE + "_key";
     return (usesKey() ? Sql.perFile(batch.keys(), source()) : "''") + " AS " + name;
   }
 
   private boolean usesKey() {
-    return plan.isPartitionKey(BoundQuery.PARTITION_KEY)
-        && (plan.query.filtersOn(BoundQuery.PARTITION_KEY)
-            || plan.outputs(BoundQuery.PARTITION_KEY));
+    return plan.isPartitionKey(Partitioning.KEY_COLUMN)
+        && (plan.query.filtersOn(Partitioning.KEY_COLUMN) || plan.outputs(Partitioning.KEY_COLUMN));
   }
 
   /** The filter has a level of its own, so that it sees no alias of the select list. */
@@ -111,7 +111,7 @@ public final class BatchSql {
     }
     return usesKey()
         ? "(SELECT * EXCLUDE (%s) FROM (SELECT %s, * FROM %s WHERE %s)) data"
-            .formatted(BoundQuery.PARTITION_KEY, key(), typed, test)
+            .formatted(Partitioning.KEY_COLUMN, key(), typed, test)
         : "(SELECT * FROM %s WHERE %s) data".formatted(typed, test);
   }
 

@@ -1,13 +1,14 @@
 package dev.winnow.query;
 
-import dev.winnow.ListMatch;
 import dev.winnow.duckdb.Sql;
 import dev.winnow.model.Column;
 import dev.winnow.model.Dates;
+import dev.winnow.model.ListCoverage;
 import dev.winnow.model.Partitioning;
 import dev.winnow.model.Schema;
 import dev.winnow.model.SqlType;
 import dev.winnow.model.SqlType.Plain;
+import dev.winnow.options.Settings.Sense;
 import dev.winnow.support.Digest;
 import dev.winnow.types.Types;
 import java.util.ArrayList;
@@ -21,7 +22,6 @@ import org.jspecify.annotations.Nullable;
  * answer however the files are batched.
  */
 public final class BoundQuery {
-  public static final String PARTITION_KEY = "partition_key";
 
   public final ParsedQuery query;
 
@@ -102,7 +102,7 @@ public final class BoundQuery {
     return Digest.of(String.join("\n", lines));
   }
 
-  @Nullable String datePartitionColumn() {
+  public @Nullable String datePartitionColumn() {
     return datePartitionColumn;
   }
 
@@ -136,12 +136,11 @@ public final class BoundQuery {
   }
 
   boolean isPartitionKey(String name) {
-    return Column.fold(name).equals(PARTITION_KEY) && !known.has(PARTITION_KEY);
+    return Column.fold(name).equals(Partitioning.KEY_COLUMN) && !known.has(Partitioning.KEY_COLUMN);
   }
 
-  /** Whether any rows can be trimmed to a range of dates. */
-  public boolean trimsDates() {
-    return trimsDatesOf(known);
+  public SourceTypes sourceTypes() {
+    return new SourceTypes(query);
   }
 
   public boolean trimsDatesOf(Schema file) {
@@ -222,11 +221,11 @@ public final class BoundQuery {
   }
 
   public List<ValueList> includedLists() {
-    return query.lists.stream().filter(list -> list.sense() == ValueList.Sense.IN).toList();
+    return query.lists.stream().filter(list -> list.sense() == Sense.IN).toList();
   }
 
   /** How many of each {@code --in} list's values were in the rows that this session staged. */
-  public List<ListMatch> listMatches() {
+  public List<ListCoverage> listMatches() {
     return includedLists().stream().map(list -> list.matches(typeOf(list.column()))).toList();
   }
 

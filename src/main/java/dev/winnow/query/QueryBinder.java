@@ -4,10 +4,12 @@ import dev.winnow.duckdb.Engine;
 import dev.winnow.duckdb.Sql;
 import dev.winnow.duckdb.SqlFailure;
 import dev.winnow.model.Column;
+import dev.winnow.model.Partitioning;
 import dev.winnow.model.Schema;
 import dev.winnow.model.SqlType;
 import dev.winnow.model.SqlType.Nested;
 import dev.winnow.model.SqlType.Plain;
+import dev.winnow.options.Settings.Sense;
 import dev.winnow.support.Failures;
 import dev.winnow.support.Words;
 import java.util.ArrayList;
@@ -41,9 +43,7 @@ final class QueryBinder {
             + " AS "
             + BatchSql.ROW
             + ", "
-            + (known.has(BoundQuery.PARTITION_KEY)
-                ? ""
-                : "'' AS " + BoundQuery.PARTITION_KEY + ", ");
+            + (known.has(Partitioning.KEY_COLUMN) ? "" : "'' AS " + Partitioning.KEY_COLUMN + ", ");
     this.noRows =
         " FROM (SELECT %s WHERE false) data"
             .formatted(
@@ -52,8 +52,7 @@ final class QueryBinder {
                     c -> Sql.cast("NULL", c.type()) + " AS " + Sql.name(c.name())));
     query.declaredTypes().forEach(column -> requireColumn("--types", column.name()));
     query.lists.forEach(
-        list ->
-            requireColumn(list.sense() == ValueList.Sense.IN ? "--in" : "--not-in", list.column()));
+        list -> requireColumn(list.sense() == Sense.IN ? "--in" : "--not-in", list.column()));
   }
 
   /** The columns that the select list gives. */
@@ -61,7 +60,7 @@ final class QueryBinder {
     List<Column> columns =
         describe(query.select, "SELECT " + leading + Sql.userSql(query.select.sql) + noRows)
             .columns();
-    columns = columns.subList(known.has(BoundQuery.PARTITION_KEY) ? 1 : 2, columns.size());
+    columns = columns.subList(known.has(Partitioning.KEY_COLUMN) ? 1 : 2, columns.size());
     Set<String> names = new HashSet<>();
     for (Column column : columns) {
       if (!names.add(Column.fold(column.name()))) {
@@ -99,8 +98,8 @@ final class QueryBinder {
   }
 
   private Column sourceColumn(Schema selected, String name) {
-    if (!known.has(name) && Column.fold(name).equals(BoundQuery.PARTITION_KEY)) {
-      return new Column(BoundQuery.PARTITION_KEY, Plain.VARCHAR);
+    if (!known.has(name) && Column.fold(name).equals(Partitioning.KEY_COLUMN)) {
+      return new Column(Partitioning.KEY_COLUMN, Plain.VARCHAR);
     }
     Schema candidates = known.merge(selected, (a, b) -> a);
     return known.find(name).orElseThrow(() -> noColumn("--partition-by", name, candidates));

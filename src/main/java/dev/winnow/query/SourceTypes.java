@@ -2,8 +2,9 @@ package dev.winnow.query;
 
 import dev.winnow.csv.CsvFormat;
 import dev.winnow.model.Column;
+import dev.winnow.model.FileId;
+import dev.winnow.model.FileTypes;
 import dev.winnow.model.Schema;
-import dev.winnow.model.TypeOrigin;
 import dev.winnow.support.Failures;
 import java.nio.file.Path;
 import java.util.List;
@@ -27,19 +28,25 @@ public final class SourceTypes {
     return columns.filter(column -> decidesAnswer(column.name()));
   }
 
-  /** Joins two files' columns. A clash matters here only if that column decides the answer. */
-  public Schema merge(Schema seen, Schema file, TypeOrigin origin) {
+  /**
+   * Joins a file's columns to those seen. A clash matters here only if that column decides the
+   * answer.
+   */
+  public Schema merge(Schema seen, FileTypes file) {
     return seen.merge(
-        file,
+        file.columns(),
         (old, other) ->
-            query.types.join(old, other, origin).orElseGet(() -> unlessItDecides(old, other)));
+            query
+                .types
+                .join(old, other, file.origin())
+                .orElseGet(() -> unlessItDecides(old, other, file.file())));
   }
 
-  private Column unlessItDecides(Column old, Column other) {
+  private Column unlessItDecides(Column old, Column other, FileId file) {
     if (decidesAnswer(old.name())) {
       throw Failures.data(
-          "column \"%s\" is %s in this file and %s in others, and no type holds both. Choose one, as in --types %s=VARCHAR."
-              .formatted(old.name(), other.type(), old.type(), old.name()));
+          "%s: column \"%s\" is %s in this file and %s in others, and no type holds both. Choose one, as in --types %s=VARCHAR."
+              .formatted(file, old.name(), other.type(), old.type(), old.name()));
     }
     return old;
   }

@@ -1,11 +1,12 @@
 package dev.winnow.query;
 
-import dev.winnow.ListMatch;
 import dev.winnow.duckdb.Engine;
 import dev.winnow.duckdb.Sql;
 import dev.winnow.model.Condition;
+import dev.winnow.model.ListCoverage;
 import dev.winnow.model.SqlType;
 import dev.winnow.model.SqlType.Plain;
+import dev.winnow.options.Settings.Sense;
 import dev.winnow.relation.Relation;
 import dev.winnow.support.Disk;
 import dev.winnow.support.Failures;
@@ -22,11 +23,6 @@ public final class ValueList {
   private static final int MAX_VALUES_TO_PRUNE_BY = 500;
 
   private static final int EXAMPLES = 5;
-
-  public enum Sense {
-    IN,
-    NOT_IN
-  }
 
   /** The values at one column type: their table, and intervals that hold them all. */
   private record Typed(String table, List<List<@Nullable String>> intervals) {}
@@ -119,7 +115,7 @@ public final class ValueList {
             .formatted(table, values));
   }
 
-  ListMatch matches(SqlType type) {
+  ListCoverage matches(SqlType type) {
     String unmatched =
         "SELECT item FROM %s WHERE item NOT IN (SELECT item FROM %s WHERE typed IN (SELECT %s FROM %s_matched))"
             .formatted(table, at(type).table(), Casts.tryCast("item", type.orText()), table);
@@ -130,7 +126,7 @@ public final class ValueList {
                 + ") ORDER BY item LIMIT "
                 + EXAMPLES);
     long missed = found.isEmpty() ? 0 : Long.parseLong(Engine.cell(found.get(0), 1));
-    return new ListMatch(
+    return new ListCoverage(
         column, size, size - missed, found.stream().map(row -> Engine.cell(row, 0)).toList());
   }
 }

@@ -12,7 +12,6 @@ import dev.winnow.model.SqlType.Plain;
 import dev.winnow.support.Failures;
 import dev.winnow.types.Casts;
 import dev.winnow.types.TextTypes;
-import java.io.File;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -219,15 +218,6 @@ public final class Relation {
     String rows =
         "(SELECT unnest(CAST([" + Sql.join(values, Sql::text) + "] AS VARCHAR[])) AS item)";
     return TextTypes.infer(engine, rows, List.of(name), List.of("item")).get(0);
-  }
-
-  /** The files that a pattern with {@code *}, {@code **}, {@code ?} or {@code [...]} matches. */
-  public static List<Path> glob(Engine engine, Path base, String pattern) {
-    boolean rooted = new File(pattern).isAbsolute();
-    String whole = rooted ? pattern : Sql.literally(base.toString()) + "/" + pattern;
-    return engine.column("SELECT file FROM glob(" + Sql.text(whole) + ") ORDER BY 1").stream()
-        .map(file -> Path.of(file).normalize())
-        .toList();
   }
 
   /** Makes the rows a table that the user's SQL can name; they are still read only when it runs. */

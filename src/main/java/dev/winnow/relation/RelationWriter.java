@@ -4,7 +4,7 @@ import dev.winnow.duckdb.Engine;
 import dev.winnow.duckdb.Sql;
 import dev.winnow.model.Column;
 import dev.winnow.model.Schema;
-import dev.winnow.scan.BatchExecutor;
+import dev.winnow.model.StagedRows;
 import dev.winnow.types.Casts;
 import java.nio.file.Path;
 import java.util.List;
@@ -30,7 +30,7 @@ public final class RelationWriter {
   }
 
   /** Stages the rows as those of one source, for a store to partition. */
-  public static BatchExecutor.Staged stage(Engine engine, Relation rows, Path file) {
+  public static StagedRows stage(Engine engine, Relation rows, Path file) {
     int width = rows.schema().size();
     String numbered =
         "(SELECT *, 0 AS source FROM %s numbered(%s))"
@@ -42,7 +42,7 @@ public final class RelationWriter {
             .map(
                 column ->
                     column.withType(written.get(rows.schema().indexOf(column.name())).type()));
-    return new BatchExecutor.Staged(file, count, stored, stored);
+    return new StagedRows(file, count, stored, stored);
   }
 
   private static String storable(Relation rows) {

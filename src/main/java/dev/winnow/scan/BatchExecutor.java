@@ -5,9 +5,11 @@ import dev.winnow.duckdb.Sql;
 import dev.winnow.duckdb.SqlFailure;
 import dev.winnow.duckdb.SqlSession;
 import dev.winnow.model.Column;
+import dev.winnow.model.MalformedRow;
 import dev.winnow.model.Schema;
 import dev.winnow.model.SqlType;
 import dev.winnow.model.SqlType.Plain;
+import dev.winnow.model.StagedRows;
 import dev.winnow.query.Batch;
 import dev.winnow.query.BatchSql;
 import dev.winnow.query.BoundQuery;
@@ -26,16 +28,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs a plan over batches of files: finds the rows that match, and stages them. */
 public final class BatchExecutor {
-  /**
-   * A file of staged rows. Its columns are the output's, then the number of each row's source.
-   *
-   * @param stored the output columns as the file holds them
-   * @param schema the types that they can take; for CSV, text is stored under an inferred type
-   */
-  public record Staged(Path file, long rows, Schema stored, Schema schema) {}
-
-  /** A malformed row of the batch's file with this number. */
-  public record Reject(int file, long line, String reason, String text) {}
 
   /** How the columns of {@link BatchSql#select} become those of a staged file. */
   private record Projection(int width, Schema output, List<String> columns) {}
@@ -70,7 +62,7 @@ public final class BatchExecutor {
   }
 
   /** Writes the rows that pass. Without {@code rejects}, a malformed row of a CSV file fails. */
-  public Staged stage(Batch batch, Path file, @Nullable Consumer<List<Reject>> rejects) {
+  public StagedRows stage(Batch batch, Path file, @Nullable Consumer<List<MalformedRow>> rejects) {
     var sql = new BatchSql(plan, batch);
     Projection projection = projectionOf(batch, sql);
     boolean collects = rejects != null && batch.shape().csv() != null;
@@ -81,7 +73,7 @@ public final class BatchExecutor {
                 sql.select(collects ? ", store_rejects = true" : ""),
                 Sql.numbered(projection.width(), i -> "o" + i),
                 Sql.text(file));
-    List<Reject> rejected = new ArrayList<>();
+    List<MalformedRow> rejected = new ArrayList<>();
     long rows =
         collects
             ? engine.use(session -> copyCollecting(session, copy, batch, rejected))
@@ -95,12 +87,12 @@ public final class BatchExecutor {
     for (int i = 0; rows > 0 && i < lists.size(); i++) {
       lists.get(i).noteMatches("SELECT list" + i + " FROM " + Sql.parquet(List.of(file)));
     }
-    return new Staged(
+    return new StagedRows(
         file, rows, stored, batch.shape().csv() == null ? stored : inferred(stored, file));
   }
 
   private static long copyCollecting(
-      SqlSession session, String copy, Batch batch, List<Reject> rejected) {
+      SqlSession session, String copy, Batch batch, List<MalformedRow> rejected) {
     session.run("DROP TABLE IF EXISTS reject_errors; DROP TABLE IF EXISTS reject_scans");
     long rows = session.run(copy);
     String errors =
@@ -109,7 +101,7 @@ public final class BatchExecutor {
     for (List<@Nullable String> error : session.rows(errors)) {
       int source = batch.locations().indexOf(Engine.cell(error, 0));
       rejected.add(
-          new Reject(
+          new MalformedRow(
               source,
               Long.parseLong(Engine.cell(error, 1)),
               Engine.cell(error, 2),

@@ -1,7 +1,8 @@
 package dev.winnow.scan;
 
-import dev.winnow.app.Session;
+import dev.winnow.duckdb.Engine;
 import dev.winnow.duckdb.Httpfs;
+import dev.winnow.http.Http;
 import dev.winnow.http.Origin;
 import dev.winnow.model.Dates;
 import dev.winnow.parquet.Excerpt;
@@ -16,43 +17,45 @@ import java.util.concurrent.atomic.AtomicBoolean;
  * DuckDB would cast every file of a batch to the first one's types silently.
  */
 final class HttpfsReader implements ParquetReader {
-  private final Session session;
-  private final BoundQuery plan;
+  private final Engine engine;
+  private final Http http;
+  private final BoundQuery query;
   private final ParquetReader local;
   private final AtomicBoolean proxyIsSet = new AtomicBoolean();
 
   /** {@code local} takes the files that are on this machine already. */
-  HttpfsReader(Session session, BoundQuery plan, ParquetReader local) {
-    this.session = session;
-    this.plan = plan;
+  HttpfsReader(Engine engine, Http http, BoundQuery query, ParquetReader local) {
+    this.engine = engine;
+    this.http = http;
+    this.query = query;
     this.local = local;
   }
 
   @Override
-  public FetchedSplit read(Split split, Transfer transfer, FileContent.Parquet file, Dates dates) {
-    String location = transfer.source().location();
-    if (transfer.isWhole() || Origin.of(location).isEmpty()) {
-      return local.read(split, transfer, file, dates);
+  public FetchedSplit read(Split split, OpenFile file, FileContent.Parquet parquet, Dates dates) {
+    String location = file.copy().source().location();
+    if (file.copy().isWhole() || Origin.of(location).isEmpty()) {
+      return local.read(split, file, parquet, dates);
     }
     if (!proxyIsSet.getAndSet(true)) {
-      Httpfs.useProxy(session.engine(), session.http().proxyFor(location));
+      Httpfs.useProxy(engine, http.proxyFor(location));
     }
-    var pushdown = new Pushdown(plan, file.columns(), dates);
+    var pushdown = new Pushdown(query, parquet.columns(), dates);
     Excerpt needed =
         Excerpt.of(
-            file.footer(),
+            parquet.footer(),
             pushdown.neededColumns(),
-            pushdown.condition(plan.expectedDays(split.file().id().key())));
+            pushdown.condition(query.expectedDays(split.file().id().key())));
     if (needed.rowCount() == 0) {
-      return local.read(split, transfer, file, dates);
+      return local.read(split, file, parquet, dates);
     }
-    session.http().traffic().countExternal(needed.spans().size());
+    http.traffic().countExternal(needed.spans().size());
     boolean misleading =
-        pushdown.filterColumns().stream().anyMatch(file.footer()::hasMisleadingStatistics);
+        pushdown.filterColumns().stream().anyMatch(parquet.footer()::hasMisleadingStatistics);
     var shape =
-        new Batch.Shape(file.columns(), null, misleading ? Form.MISLEADING : Form.WHOLE, dates);
+        new Batch.Shape(parquet.columns(), null, misleading ? Form.MISLEADING : Form.WHOLE, dates);
     // It takes no scratch space, and DuckDB needs many files at once to keep the link busy.
-    return new FetchedSplit(
-        split, transfer, shape, FetchedSplit.Place.SERVER, needed.spans().size() / 32);
+    return FetchedSplit.of(
+        split, file, shape, FetchedSplit.Place.SERVER, needed.spans().size() / 32);
   }
 }

@@ -1,46 +1,28 @@
 package dev.winnow.scan;
 
-import dev.winnow.Progress;
-import dev.winnow.app.Session;
+import dev.winnow.model.ScanProgress;
 import dev.winnow.source.SourceFile;
-import dev.winnow.support.Tasks;
 import java.util.List;
+import java.util.function.DoubleSupplier;
+import java.util.function.LongSupplier;
 
-/** Counts a run's files and rows, and reports them. */
+/** Counts a run's files and rows. */
 public final class ProgressTracker {
-  private static final long REPORT_MILLIS = 200;
-
-  private final Session session;
+  private final LongSupplier bytesTransferred;
+  private final DoubleSupplier seconds;
   private long filesDue;
   private long bytesDue;
   private long filesRead;
   private long bytesRead;
   private long rows;
 
-  public ProgressTracker(Session session) {
-    this.session = session;
+  public ProgressTracker(LongSupplier bytesTransferred, DoubleSupplier seconds) {
+    this.bytesTransferred = bytesTransferred;
+    this.seconds = seconds;
   }
 
-  /** Reports until the session ends. */
-  public ProgressTracker reporting() {
-    session
-        .tasks()
-        .start(
-            () -> {
-              while (!Thread.currentThread().isInterrupted()) {
-                Tasks.sleep(REPORT_MILLIS);
-                report();
-              }
-            });
-    return this;
-  }
-
-  public void report() {
-    session.listener().onProgress(progress());
-  }
-
-  /** A new pass counts anew what is still due. */
-  public synchronized void startPass() {
+  /** A new round counts anew what is still due. */
+  public synchronized void startRound() {
     filesDue = filesRead;
     bytesDue = bytesRead;
   }
@@ -56,11 +38,14 @@ public final class ProgressTracker {
     rows += rowCount;
   }
 
-  public Progress progress() {
-    long transferred = session.http().traffic().bytes();
-    synchronized (this) {
-      return new Progress(
-          filesRead, filesDue, bytesRead, bytesDue, transferred, rows, session.seconds());
-    }
+  public synchronized ScanProgress progress() {
+    return new ScanProgress(
+        filesRead,
+        filesDue,
+        bytesRead,
+        bytesDue,
+        bytesTransferred.getAsLong(),
+        rows,
+        seconds.getAsDouble());
   }
 }

@@ -1,6 +1,7 @@
 package dev.winnow.scan;
 
 import dev.winnow.io.CostModel;
+import dev.winnow.io.Fetcher;
 import dev.winnow.io.SparseFile;
 import dev.winnow.model.Condition;
 import dev.winnow.model.Dates;
@@ -37,30 +38,33 @@ final class RangeReader implements ParquetReader {
   private record Needs(
       Columns all, Columns filter, Columns output, Condition condition, boolean addsToOutput) {}
 
-  private final Workshop shop;
-  private final BoundQuery plan;
+  private final Fetcher fetcher;
+  private final CpuLimiter cpu;
+  private final BoundQuery query;
   private final RowSelector selector;
   private final long rowLimit;
   private final Map<List<Object>, Needs> needsByKind = new ConcurrentHashMap<>();
 
   /** {@code rowLimit} lets a preview stop at a file's first matching rows. */
-  RangeReader(Workshop shop, BoundQuery plan, RowSelector selector, long rowLimit) {
-    this.shop = shop;
-    this.plan = plan;
+  RangeReader(
+      Fetcher fetcher, CpuLimiter cpu, BoundQuery query, RowSelector selector, long rowLimit) {
+    this.fetcher = fetcher;
+    this.cpu = cpu;
+    this.query = query;
     this.selector = selector;
     this.rowLimit = rowLimit;
   }
 
   @Override
-  public FetchedSplit read(Split split, Transfer transfer, FileContent.Parquet file, Dates dates) {
-    return shop.compute(() -> new FileScan(split, transfer, file, dates)).read();
+  public FetchedSplit read(Split split, OpenFile file, FileContent.Parquet parquet, Dates dates) {
+    return cpu.run(() -> new FileScan(split, file, parquet, dates)).read();
   }
 
   private Needs needsOf(Schema file, Dates dates, Dates expected) {
     return needsByKind.computeIfAbsent(
         List.of(file, dates, expected),
         kind -> {
-          var pushdown = new Pushdown(plan, file, dates);
+          var pushdown = new Pushdown(query, file, dates);
           return new Needs(
               Columns.of(pushdown.neededColumns(), file),
               Columns.of(pushdown.filterColumns(), file),
@@ -72,7 +76,7 @@ final class RangeReader implements ParquetReader {
 
   private final class FileScan {
     private final Split split;
-    private final Transfer transfer;
+    private final OpenFile file;
     private final SparseFile sparseFile;
     private final Dates dates;
     private final Needs needs;
@@ -81,28 +85,28 @@ final class RangeReader implements ParquetReader {
     private final long skippable;
     private final boolean narrows;
 
-    FileScan(Split split, Transfer transfer, FileContent.Parquet file, Dates dates) {
+    FileScan(Split split, OpenFile file, FileContent.Parquet parquet, Dates dates) {
       this.split = split;
-      this.transfer = transfer;
-      this.sparseFile = transfer.sparseFile();
+      this.file = file;
+      this.sparseFile = file.copy().file();
       this.dates = dates;
-      this.needs = needsOf(file.columns(), dates, plan.expectedDays(split.file().id().key()));
-      this.all = Excerpt.of(file.footer(), needs.all().positions(), needs.condition());
-      this.filter = Excerpt.of(file.footer(), needs.filter().positions(), needs.condition());
+      this.needs = needsOf(parquet.columns(), dates, query.expectedDays(split.file().id().key()));
+      this.all = Excerpt.of(parquet.footer(), needs.all().positions(), needs.condition());
+      this.filter = Excerpt.of(parquet.footer(), needs.filter().positions(), needs.condition());
       Spans allSpans = all.spans();
       Spans filterSpans = filter.spans();
-      shop.hints.recordNeeded(allSpans, transfer.file().size());
+      fetcher.hints().recordNeeded(allSpans, split.file().size());
       this.skippable = allSpans.minus(filterSpans).minus(sparseFile.held()).size();
       boolean canNarrow =
-          plan.canProbe() && all.rowCount() > 0 && all.rowCount() < Integer.MAX_VALUE;
+          query.canProbe() && all.rowCount() > 0 && all.rowCount() < Integer.MAX_VALUE;
       this.narrows = canNarrow && (all.rowCount() > rowLimit || probingPays(allSpans, filterSpans));
     }
 
     private boolean probingPays(Spans allSpans, Spans filterSpans) {
-      if (skippable == 0 || !plan.hasFilter(dates)) {
+      if (skippable == 0 || !query.hasFilter(dates)) {
         return false;
       }
-      CostModel costs = shop.costs();
+      CostModel costs = fetcher.costs();
       long rest = costs.costOf(allSpans.minus(filterSpans), sparseFile.held());
       long extra =
           costs.costOf(filterSpans, sparseFile.held())
@@ -110,7 +114,7 @@ final class RangeReader implements ParquetReader {
               - costs.costOf(allSpans, sparseFile.held());
       // A probe also costs a sequential round trip and a statement.
       return skippable > ALWAYS_WORTH_PROBING
-          || (double) rest * shop.hints.skippedShare()
+          || (double) rest * fetcher.hints().skippedShare()
               > (double) (extra + 2 * costs.mergeGapBytes());
     }
 
@@ -121,16 +125,21 @@ final class RangeReader implements ParquetReader {
       BitSet rows = matchingRows();
       long heldBefore = sparseFile.held().size();
       Excerpt narrow =
-          shop.compute(
-              () -> filter.narrowTo(rows, needs.output().positions(), sparseFile, shop.costs()));
+          cpu.run(
+              () ->
+                  filter.narrowTo(
+                      rows,
+                      needs.output().positions(),
+                      sparseFile,
+                      fetcher.costs().mergeGapBytes()));
       FetchedSplit fetched = complete(narrow, needs.output(), Form.FILTERED);
-      shop.hints.recordProbe(skippable, skippable - (sparseFile.held().size() - heldBefore));
+      fetcher.hints().recordProbe(skippable, skippable - (sparseFile.held().size() - heldBefore));
       return fetched;
     }
 
     private BitSet matchingRows() {
       var rows = new BitSet();
-      if (plan.hasFilter(dates)) {
+      if (query.hasFilter(dates)) {
         rows = selector.matchingRows(fetch(filter, needs.filter(), unfiltered(filter)));
       } else {
         rows.set(0, (int) Math.min(rowLimit, all.rowCount()));
@@ -148,25 +157,25 @@ final class RangeReader implements ParquetReader {
     /** A file without a matching row still goes to DuckDB if it brings a new column or type. */
     private FetchedSplit complete(Excerpt excerpt, Columns columns, Form form) {
       return excerpt.rowCount() == 0 && !needs.addsToOutput()
-          ? FetchedSplit.nothing(split, transfer)
+          ? FetchedSplit.withoutRows(split, file, dates)
           : fetch(excerpt, columns, form);
     }
 
     private FetchedSplit fetch(Excerpt excerpt, Columns columns, Form form) {
       Spans missing = missingOrWritten(excerpt);
       if (!missing.isEmpty()) {
-        transfer.reserve(excerpt.spans().minus(sparseFile.held()).size());
+        file.copy().reserve(excerpt.spans().minus(sparseFile.held()).size());
       }
       for (; !missing.isEmpty(); missing = missingOrWritten(excerpt)) {
-        transfer.fetch(missing);
+        file.copy().fetch(missing);
       }
       var shape = new Batch.Shape(columns.schema(), null, form, dates);
-      return new FetchedSplit(
-          split, transfer, shape, FetchedSplit.Place.LOCAL_COPY, excerpt.spans().size());
+      return FetchedSplit.of(
+          split, file, shape, FetchedSplit.Place.LOCAL_COPY, excerpt.spans().size());
     }
 
     private Spans missingOrWritten(Excerpt excerpt) {
-      return shop.compute(
+      return cpu.run(
           () -> {
             Spans missing = excerpt.missing(sparseFile);
             if (missing.isEmpty()) {

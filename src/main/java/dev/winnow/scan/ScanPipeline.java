@@ -1,110 +1,105 @@
 package dev.winnow.scan;
 
-import dev.winnow.FetchRequest;
-import dev.winnow.WinnowException;
-import dev.winnow.WinnowException.Category;
-import dev.winnow.app.Session;
-import dev.winnow.model.Dates;
+import dev.winnow.io.Fetcher;
 import dev.winnow.model.FileId;
-import dev.winnow.model.Schema;
-import dev.winnow.model.TypeOrigin;
-import dev.winnow.query.Batch;
 import dev.winnow.query.BoundQuery;
-import dev.winnow.query.SourceTypes;
 import dev.winnow.source.SourceFile;
-import dev.winnow.support.Disk;
+import dev.winnow.support.Failure;
 import dev.winnow.support.Failures;
 import dev.winnow.support.FileFailure;
 import dev.winnow.support.Tasks;
 import java.util.ArrayDeque;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Queue;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Takes jobs from the listing to staged rows, many at once. Footers are fetched as soon as files
- * are listed; nothing more moves until there is a plan.
+ * Takes splits to staged rows, many at once. Footers are fetched as soon as splits are added;
+ * nothing more moves until {@link #start}. Any thread may call it.
  */
 public final class ScanPipeline {
-  /** Long enough to fill a batch of tiny files, and short against any pull that has many. */
-  private static final long LINGER_MILLIS = 250;
+  /** The parts that need the bound query. */
+  record Stages(SplitReader reader, RowSelector selector, Batcher<FetchedSplit> stager) {}
 
-  private record Stages(
-      BoundQuery plan, ParquetReader reader, RowSelector selector, Batcher<FetchedSplit> stager) {}
+  interface StageFactory {
+    Stages create(BoundQuery query, RowSink sink, Outcomes outcomes);
+  }
 
-  private final Session session;
-  private final Extent extent;
-  private final Workshop shop;
-  private final Stager.Sink sink;
-  private final ProgressTracker tracker;
+  private final Tasks tasks;
   private final int maxWorkers;
+  private final Fetcher fetcher;
+  private final FormatDetector detector;
+  private final ProgressTracker tracker;
+  private final StageFactory factory;
+  private final Reports reports = new Reports();
   private final CompletableFuture<Stages> stages = new CompletableFuture<>();
-  private final Map<FileId, Transfer> transfers = new ConcurrentHashMap<>();
+  private final Map<FileId, OpenFile> openFiles = new ConcurrentHashMap<>();
   private final Map<FileId, FileFailure> failures = new ConcurrentHashMap<>();
   private final AtomicLong priorities = new AtomicLong();
-  private final Queue<Split> splits = new ArrayDeque<>();
+  private final Set<FileId> added = new HashSet<>();
+  private final Queue<Split> queue = new ArrayDeque<>();
   private int workers;
   private @Nullable RuntimeException stoppedBy;
+  private ScanResult.@Nullable NeedsWiderTypes widerTypes;
+  private @Nullable Future<ScanResult> result;
 
-  /**
-   * How much of each file is wanted.
-   *
-   * @param matchingRows after this many, a Parquet file's other rows are left
-   * @param storedRows after this many, whether they match or not, a text file's are
-   */
-  public record Extent(long matchingRows, long storedRows) {
-    public static final Extent ALL = new Extent(Long.MAX_VALUE, Long.MAX_VALUE);
-  }
-
-  public ScanPipeline(Session session, Extent extent, Stager.Sink sink, ProgressTracker tracker) {
-    this.extent = extent;
-    this.session = session;
-    this.shop = new Workshop(session, extent.storedRows());
-    this.sink = sink;
+  ScanPipeline(
+      Tasks tasks,
+      int maxWorkers,
+      Fetcher fetcher,
+      FormatDetector detector,
+      ProgressTracker tracker,
+      StageFactory factory) {
+    this.tasks = tasks;
+    this.maxWorkers = maxWorkers;
+    this.fetcher = fetcher;
+    this.detector = detector;
     this.tracker = tracker;
-    // More files than connections, since some are always waiting for DuckDB.
-    int connections = session.settings().resources().http().maxConnections();
-    this.maxWorkers =
-        session.settings().input().glob() == null ? connections + connections / 2 + 2 : 8;
+    this.factory = factory;
   }
 
-  /** The sample opens files through this, so that they are not fetched a second time. */
-  public Transfer transferOf(SourceFile file) {
-    return transfers.computeIfAbsent(
-        file.id(), id -> new Transfer(shop, file, priorities.getAndIncrement()));
+  /** Enough of a file to tell its columns. Scanning it afterwards fetches nothing twice. */
+  public FileContent sample(SourceFile file) {
+    return open(file).sample();
   }
 
+  private OpenFile open(SourceFile file) {
+    return openFiles.computeIfAbsent(
+        file.id(),
+        id ->
+            new OpenFile(
+                fetcher.copyOf(file.bytes().get(), priorities.getAndIncrement()),
+                FormatHint.of(file.extension()),
+                detector));
+  }
+
+  /** A file that has been added before is passed over. */
   public synchronized void add(Split split) {
-    if (stoppedBy == null) {
+    if (stoppedBy == null && added.add(split.id())) {
       tracker.due(split.file());
-      splits.add(split);
+      queue.add(split);
       if (workers < maxWorkers) {
         workers++;
-        session.tasks().start(this::work);
+        tasks.start(this::work);
       }
     }
   }
 
-  public void start(BoundQuery plan) {
-    var executor = new BatchExecutor(plan);
-    var selector = new RowSelector(session.tasks(), executor);
-    var stager = new Stager(shop, plan, executor, sink, tracker, this::fail);
-    ParquetReader ranges = new RangeReader(shop, plan, selector, extent.matchingRows());
-    boolean httpfs = session.settings().resources().reader() == FetchRequest.Reader.HTTPFS;
-    var batcher =
-        new Batcher<FetchedSplit>(
-            session.tasks(), 2, LINGER_MILLIS, fetched -> fetched, stager::stage);
-    // A sampled file that is not due would hold its share for good, and others would wait for it.
-    transfers.values().forEach(Transfer::setAside);
-    shop.budget.enforce();
-    stages.complete(
-        new Stages(
-            plan, httpfs ? new HttpfsReader(session, plan, ranges) : ranges, selector, batcher));
+  public synchronized void start(BoundQuery query, RowSink sink) {
+    if (!stages.isDone()) {
+      // A sampled file that is not due would hold its share for good, and others would wait for it.
+      openFiles.values().forEach(file -> file.copy().releaseShare());
+      fetcher.enforceBudget();
+      stages.complete(factory.create(query, sink, reports));
+    }
   }
 
   private void work() {
@@ -112,13 +107,13 @@ public final class ScanPipeline {
       try {
         process(split);
       } catch (RuntimeException | Error e) {
-        fail(split, e);
+        reports.failed(split, e);
       }
     }
   }
 
   private synchronized @Nullable Split nextSplit() {
-    Split split = splits.poll();
+    Split split = queue.poll();
     if (split == null) {
       workers--;
       notifyAll();
@@ -127,90 +122,55 @@ public final class ScanPipeline {
   }
 
   private void process(Split split) {
-    Transfer transfer = transferOf(split.file());
+    OpenFile file = open(split.file());
+    boolean handedOn = false;
     try {
       if (!stages.isDone()) {
-        transfer.start();
+        file.prefetch();
       }
       Stages ready = Tasks.await(stages);
-      FetchedSplit fetched = read(ready, split, transfer);
-      transfer.finish();
-      ready.stager().add(fetched);
-    } catch (RuntimeException | Error e) {
-      transfer.close();
-      throw e;
-    } finally {
-      transfers.remove(split.file().id());
-    }
-  }
-
-  private FetchedSplit read(Stages ready, Split split, Transfer transfer) {
-    BoundQuery plan = ready.plan();
-    FileContent content = transfer.open();
-    if (content instanceof FileContent.Parquet parquet) {
-      Widening.requireNone(plan, split, parquet.columns(), TypeOrigin.STORED);
-      return ready.reader().read(split, transfer, parquet, datesOf(split, parquet.columns(), plan));
-    } else if (content instanceof FileContent.Csv csv) {
-      var columns = csv.format().columns();
-      if (columns.names().stream().noneMatch(plan.sampled()::has)) {
-        throw FileFailure.damaged(
-            "its first row names none of the other files' columns, so it has no header or holds"
-                + " other data");
+      Optional<FetchedSplit> fetched = ready.reader().read(split, file);
+      if (fetched.isPresent()) {
+        file.copy().finish();
+        ready.stager().add(fetched.get());
+        handedOn = true;
       }
-      Predicate<String> isNew = name -> plan.query.evaluates(name) && !plan.sampled().has(name);
-      Widening.requireNone(
-          plan,
-          split,
-          new SourceTypes(plan.query)
-              .ofCsv(csv.format(), csv.file(), isNew, Long.MAX_VALUE)
-              .filter(column -> isNew.test(column.name())),
-          TypeOrigin.INFERRED);
-      var shape =
-          new Batch.Shape(columns, csv.format(), Batch.Form.WHOLE, datesOf(split, columns, plan));
-      return new FetchedSplit(
-          split, transfer, shape, FetchedSplit.Place.LOCAL_COPY, Disk.size(csv.file()));
-    }
-    return FetchedSplit.nothing(split, transfer);
-  }
-
-  private Dates datesOf(Split split, Schema columns, BoundQuery plan) {
-    boolean canTrim = plan.trimsDatesOf(columns);
-    if (!canTrim && !split.dates().isAll()) {
-      session.notice(
-          "partition %s reaches beyond the dates asked for, and is kept whole: its files have no date column \"%s\" to trim it by. --date-column can name one."
-              .formatted(split.file().id().key(), session.catalog().partitioning().column()));
-    }
-    return canTrim ? split.dates() : Dates.ALL;
-  }
-
-  private void fail(Split split, Throwable thrown) {
-    if (thrown instanceof FileFailure failure) {
-      failures.put(split.file().id(), failure.in(split.file()));
-      session.detail("failed: " + split.file() + ": " + failure.getMessage());
-    } else {
-      stop(thrown instanceof Widening widening ? widening : Failures.of(thrown));
+    } finally {
+      if (!handedOn) {
+        file.copy().close();
+      }
+      // The sample may still ask for a file that has failed, and should not try it again.
+      if (stages.isDone()) {
+        openFiles.remove(split.id());
+      }
     }
   }
 
-  /** Starts no further file. Those in flight go on only if they can still add to the progress. */
+  /** Starts no further split. Those in flight go on only if they can still add to the progress. */
   public synchronized void stop(RuntimeException reason) {
-    splits.clear();
+    queue.clear();
     if (stoppedBy == null) {
       stoppedBy = reason;
-      if (!(reason instanceof WinnowException failure
-          && failure.category() == Category.INCOMPLETE)) {
-        shop.abandon();
+      if (!(reason instanceof Failure failure
+          && failure.category() == Failure.Category.INCOMPLETE)) {
+        fetcher.abort();
       }
       stages.completeExceptionally(reason);
     }
   }
 
-  /** Call it when every job has been added. The future throws what stopped the pipeline. */
-  public Future<Map<FileId, FileFailure>> finish() {
-    return session.tasks().call(this::drain);
+  /**
+   * Call it when every split has been added, and after {@link #start} or {@link #stop}. The future
+   * throws what stopped the scan.
+   */
+  public synchronized Future<ScanResult> finish() {
+    if (result == null) {
+      result = tasks.call(this::drain);
+    }
+    return result;
   }
 
-  private Map<FileId, FileFailure> drain() {
+  private ScanResult drain() {
     Stages ready = stages.isCompletedExceptionally() ? null : Tasks.await(stages);
     awaitWorkers(2);
     if (ready != null) {
@@ -221,18 +181,51 @@ public final class ScanPipeline {
       ready.selector().finish();
       ready.stager().finish();
     }
-    transfers.values().forEach(Transfer::close);
+    openFiles.values().forEach(file -> file.copy().close());
     synchronized (this) {
-      if (stoppedBy != null) {
+      if (widerTypes != null) {
+        return widerTypes;
+      } else if (stoppedBy != null) {
         throw stoppedBy;
       }
     }
-    return failures;
+    return new ScanResult.Finished(Map.copyOf(failures));
   }
 
   private synchronized void awaitWorkers(int most) {
     while (workers > most) {
       Tasks.block(this::wait);
+    }
+  }
+
+  private final class Reports implements Outcomes {
+    @Override
+    public void staged(List<Split> splits, long rows) {
+      tracker.read(splits.stream().map(Split::file).toList(), rows);
+    }
+
+    @Override
+    public void failed(Split split, Throwable thrown) {
+      if (thrown instanceof FileFailure failure) {
+        failures.put(split.id(), failure.in(split.file()));
+      } else {
+        stop(Failures.of(thrown));
+      }
+    }
+
+    @Override
+    public void needsWiderTypes(ScanResult.NeedsWiderTypes needed) {
+      synchronized (ScanPipeline.this) {
+        if (stoppedBy == null) {
+          widerTypes = needed;
+          stop(Failures.cancelled());
+        }
+      }
+    }
+
+    @Override
+    public void requireNotAborted() {
+      fetcher.requireNotAborted();
     }
   }
 }

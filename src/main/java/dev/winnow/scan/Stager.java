@@ -3,73 +3,60 @@ package dev.winnow.scan;
 import dev.winnow.csv.CsvFormat;
 import dev.winnow.duckdb.CsvErrors;
 import dev.winnow.duckdb.SqlFailure;
+import dev.winnow.model.Dates;
+import dev.winnow.model.FileId;
+import dev.winnow.model.Messages;
+import dev.winnow.model.ScannedFiles;
 import dev.winnow.model.Schema;
-import dev.winnow.model.Span;
+import dev.winnow.model.StagedRows;
 import dev.winnow.model.TypeOrigin;
 import dev.winnow.query.Batch;
 import dev.winnow.query.BoundQuery;
 import dev.winnow.query.SourceTypes;
-import dev.winnow.store.Store;
-import dev.winnow.store.publish.Wave;
 import dev.winnow.support.Disk;
 import dev.winnow.support.FileFailure;
 import dev.winnow.support.Words;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
-import java.util.function.BiConsumer;
-import java.util.function.Consumer;
+import java.util.Optional;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Runs the query over a batch of pieces, and hands the rows on. */
-public final class Stager {
-  /** Where staged rows go. */
-  public interface Sink {
-    Path newFile();
-
-    /** {@code rows} is null if there are none. */
-    void accept(Store.Reading reading, Schema schema, BatchExecutor.@Nullable Staged rows);
-
-    /** What to do with the malformed rows of these files; null makes one an error. */
-    default @Nullable Consumer<List<BatchExecutor.Reject>> rejectsOf(Store.Reading reading) {
-      return null;
-    }
-  }
-
-  private final Workshop shop;
-  private final BoundQuery plan;
+/** Runs the query over a batch of splits, and hands the rows to the sink. */
+final class Stager {
+  private final BoundQuery query;
   private final BatchExecutor executor;
-  private final Sink sink;
-  private final ProgressTracker tracker;
-  private final BiConsumer<Split, Throwable> onFailure;
-  private final String signature;
+  private final RowSink sink;
+  private final Outcomes outcomes;
+  private final HttpfsRetries retries;
+  private final Messages messages;
 
   Stager(
-      Workshop shop,
-      BoundQuery plan,
+      BoundQuery query,
       BatchExecutor executor,
-      Sink sink,
-      ProgressTracker tracker,
-      BiConsumer<Split, Throwable> onFailure) {
-    this.shop = shop;
-    this.plan = plan;
+      RowSink sink,
+      Outcomes outcomes,
+      HttpfsRetries retries,
+      Messages messages) {
+    this.query = query;
     this.executor = executor;
     this.sink = sink;
-    this.tracker = tracker;
-    this.onFailure = onFailure;
-    this.signature = plan.signature();
+    this.outcomes = outcomes;
+    this.retries = retries;
+    this.messages = messages;
   }
 
   /** Reports failures and never throws. */
   void stage(List<FetchedSplit> splits) {
     try {
-      if (splits.size() == 1 || plan.usesUnnamedColumns() || !tryTogether(splits)) {
+      if (splits.size() == 1 || query.usesUnnamedColumns() || !tryTogether(splits)) {
         splits.forEach(this::stageAlone);
       }
     } catch (RuntimeException | OutOfMemoryError e) {
-      onFailure.accept(splits.get(0).split(), e);
+      outcomes.failed(splits.get(0).split(), e);
     } finally {
-      splits.forEach(fetched -> fetched.transfer().close());
+      splits.forEach(fetched -> fetched.file().copy().close());
     }
   }
 
@@ -79,7 +66,7 @@ public final class Stager {
       run(splits, splits.get(0).shape());
       return true;
     } catch (SqlFailure | FileFailure failure) {
-      shop.session.detail("a batch of " + splits.size() + " files failed: " + failure.getMessage());
+      messages.detail("a batch of " + splits.size() + " files failed: " + failure.getMessage());
       return false;
     }
   }
@@ -93,15 +80,16 @@ public final class Stager {
         recover(fetched, Objects.requireNonNull(shape), failure);
       }
     } catch (FileFailure failure) {
-      onFailure.accept(fetched.split(), failure);
+      outcomes.failed(fetched.split(), failure);
     }
   }
 
-  /** The rows that the dialect was told from may have held no escaped quote. */
+  /** The rows that the dialect was sniffed from may have held no escaped quote. */
   private void recover(FetchedSplit fetched, Batch.Shape shape, SqlFailure failure) {
     CsvFormat csv = shape.csv();
     if (csv == null || CsvErrors.malformedRow(failure).isEmpty()) {
-      throw explain(fetched, shape, failure);
+      widenOrFail(fetched, shape, failure);
+      return;
     }
     var other =
         new Batch.Shape(shape.columns(), csv.withOtherEscape(), shape.form(), shape.dates());
@@ -109,71 +97,67 @@ public final class Stager {
       run(List.of(fetched), other);
     } catch (SqlFailure again) {
       boolean parses = executor.isReadable(FetchedSplit.batchOf(other, List.of(fetched)));
-      throw parses ? explain(fetched, other, again) : explain(fetched, shape, failure);
+      widenOrFail(fetched, parses ? other : shape, parses ? again : failure);
     }
   }
 
-  private RuntimeException explain(FetchedSplit fetched, Batch.Shape shape, SqlFailure failure) {
+  private void widenOrFail(FetchedSplit fetched, Batch.Shape shape, SqlFailure failure) {
     CsvFormat csv = shape.csv();
+    Optional<ScanResult.NeedsWiderTypes> wider = Optional.empty();
     if (csv != null && failure.inexact().isPresent()) {
+      SourceTypes types = query.sourceTypes();
       Schema own =
-          new SourceTypes(plan.query)
-              .ofCsv(csv, fetched.transfer().localFile(), plan.query::evaluates, Long.MAX_VALUE);
-      Widening.requireNone(plan, fetched.split(), own, TypeOrigin.INFERRED);
+          types.ofCsv(csv, fetched.file().localFile(), types::decidesAnswer, Long.MAX_VALUE);
+      wider = ScanResult.NeedsWiderTypes.of(query, fetched.split().id(), own, TypeOrigin.INFERRED);
     }
-    return FailureDiagnosis.of(
-        failure, executor, FetchedSplit.batchOf(shape, List.of(fetched)), fetched.split());
+    outcomes.needsWiderTypes(
+        wider.orElseThrow(
+            () ->
+                FailureDiagnosis.of(
+                    failure,
+                    executor,
+                    FetchedSplit.batchOf(shape, List.of(fetched)),
+                    fetched.split())));
   }
 
   private void run(List<FetchedSplit> splits, Batch.@Nullable Shape shape) {
-    shop.requireWanted();
+    outcomes.requireNotAborted();
     FetchedSplit first = splits.get(0);
-    var reading =
-        new Store.Reading(
-            splits.stream().map(fetched -> fetched.split().file().id()).toList(),
-            first.split().dates(),
+    List<FileId> files = splits.stream().map(fetched -> fetched.split().id()).toList();
+    StagedRows staged = null;
+    if (shape != null) {
+      Supplier<StagedRows> statement = () -> execute(FetchedSplit.batchOf(shape, splits), files);
+      staged =
+          first.place() == FetchedSplit.Place.SERVER
+              ? retries.run(splits, statement)
+              : statement.get();
+    }
+    long rows = staged == null ? 0 : staged.rows();
+    Dates dates = first.split().dates();
+    sink.accept(
+        new ScannedFiles(
+            files,
+            dates,
+            !dates.equals(first.trimmedTo()),
             first.typeOrigin(),
-            signature);
-    long rows = 0;
-    if (shape == null) {
-      sink.accept(reading, Schema.EMPTY, null);
-    } else {
-      BatchExecutor.Staged staged = execute(splits, shape, reading);
-      Wave.requireFewEnough(shop.session.engine(), staged, plan.partitionBy());
-      rows = staged.rows();
-      sink.accept(reading, staged.schema(), rows == 0 ? null : staged);
-      if (rows == 0) {
-        Disk.delete(staged.file());
-      }
+            staged == null ? Schema.EMPTY : staged.schema()),
+        rows == 0 ? null : staged);
+    if (staged != null && rows == 0) {
+      Disk.delete(staged.file());
     }
-    shop.session.detail(
-        "staged " + Words.count(rows, "row") + " of " + Words.count(splits.size(), "file"));
-    tracker.read(splits.stream().map(fetched -> fetched.split().file()).toList(), rows);
+    messages.detail(
+        "staged " + Words.count(rows, "row") + " of " + Words.count(files.size(), "file"));
+    outcomes.staged(splits.stream().map(FetchedSplit::split).toList(), rows);
   }
 
-  /** httpfs cannot renew a link or wait out an outage, so its batch is repeated as a whole. */
-  private BatchExecutor.Staged execute(
-      List<FetchedSplit> splits, Batch.Shape shape, Store.Reading reading) {
-    for (int failures = 1; ; failures++) {
-      Path file = sink.newFile();
-      try {
-        return executor.stage(FetchedSplit.batchOf(shape, splits), file, sink.rejectsOf(reading));
-      } catch (SqlFailure failure) {
-        Disk.delete(file);
-        if (splits.get(0).place() == FetchedSplit.Place.LOCAL_COPY || !failure.isNetwork()) {
-          throw failure;
-        } else if (failures
-            > (splits.size() > 1 ? 1 : shop.session.settings().resources().http().retries())) {
-          throw new FileFailure(FileFailure.Kind.UNREACHABLE, failure.reason());
-        }
-        shop.session.detail("repeating a batch with fresh links after: " + failure.reason());
-        shop.session.tasks().forEach(splits, 8, Stager::refreshLink);
-      }
+  private StagedRows execute(Batch batch, List<FileId> files) {
+    Path file = sink.newFile();
+    try {
+      return executor.stage(
+          batch, file, sink.collectsRejects() ? rows -> sink.acceptRejects(files, rows) : null);
+    } catch (SqlFailure failure) {
+      Disk.delete(file);
+      throw failure;
     }
-  }
-
-  /** One byte through winnow's own client does the waiting and renewing, and checks the version. */
-  private static void refreshLink(FetchedSplit fetched) {
-    fetched.transfer().source().read(List.of(new Span(0, 1)), 0, (offset, bytes) -> {});
   }
 }

@@ -6,10 +6,30 @@ import dev.winnow.model.Partitioning;
 import java.util.List;
 import java.util.OptionalLong;
 
-/** Where files come from. */
-public interface Catalog {
+/** The files of one source. Any thread may call it. */
+public interface Catalog extends AutoCloseable {
   /** Tells this source from others in an output folder's state. It holds no secret. */
   String identity();
+
+  /**
+   * Whether a folder that stores this identity, and holds these files, was pulled from this source.
+   */
+  default boolean hasIdentity(String stored, List<FileId> held) {
+    return identity().equals(stored);
+  }
+
+  /**
+   * Whether the user lists the files, so that a listing may be of other data under the same
+   * identity.
+   */
+  default boolean isHandPicked() {
+    return false;
+  }
+
+  /** Whether its files are read without a network. */
+  default boolean isLocal() {
+    return false;
+  }
 
   /** Starts the requests that a listing of this selection will most likely need. */
   default void prefetch(Selection selection) {}
@@ -33,8 +53,13 @@ public interface Catalog {
   /**
    * Lists every file of the selection, or throws. The listener hears of each file once, as soon as
    * it is known, and may hear of files that are withdrawn before the listing ends.
+   *
+   * @param held the files in the output folder; a listed file that is one of them gets its name
    */
-  List<SourceFile> list(Selection selection, Listener listener);
+  List<SourceFile> list(Selection selection, List<FileId> held, Listener listener);
+
+  @Override
+  default void close() {}
 
   /**
    * The start of a listing.
@@ -45,6 +70,8 @@ public interface Catalog {
   record Page(List<SourceFile> files, long totalFiles, OptionalLong totalBytes) {}
 
   interface Listener {
+    Listener NONE = (files, hasBothEnds) -> {};
+
     /** {@code hasBothEnds} says that the first and the last page have been heard of. */
     void listed(List<SourceFile> files, boolean hasBothEnds);
   }

@@ -8,16 +8,16 @@ import java.util.OptionalLong;
 /** A source without partitions whose files are all known at once. */
 public abstract class FixedCatalog implements Catalog {
   /** Looks at the files as they are now. */
-  protected abstract List<SourceFile> files();
+  protected abstract List<SourceFile> files(List<FileId> held);
 
   @Override
   public Page firstPage(Selection selection) {
-    return pageOf(files());
+    return pageOf(files(List.of()));
   }
 
   @Override
-  public List<SourceFile> list(Selection selection, Listener listener) {
-    List<SourceFile> files = files();
+  public List<SourceFile> list(Selection selection, List<FileId> held, Listener listener) {
+    List<SourceFile> files = files(held);
     listener.listed(files, true);
     return files;
   }

@@ -1,6 +1,7 @@
 package dev.winnow.source;
 
 import dev.winnow.model.Dates;
+import dev.winnow.model.Partitioning;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,5 +19,9 @@ public record Selection(Dates dates, @Nullable String firstKey, @Nullable String
 
   public boolean hasKeyBounds() {
     return firstKey != null || lastKey != null;
+  }
+
+  public boolean includes(Partitioning partitioning, @Nullable String key) {
+    return dates.isAll() || partitioning.datesOf(key).overlaps(dates);
   }
 }

@@ -17,6 +17,11 @@ public record SourceFile(FileId id, String extension, Supplier<ByteSource> bytes
     return dot < 0 ? "" : name.substring(dot);
   }
 
+  /** The same bytes, under the id that a folder knows them by. */
+  public SourceFile knownAs(FileId other) {
+    return new SourceFile(other, extension, bytes);
+  }
+
   public static long sizeOf(List<SourceFile> files) {
     return files.stream().mapToLong(SourceFile::size).sum();
   }

@@ -14,7 +14,7 @@ import java.util.HashMap;
 import java.util.Map;
 
 /** A lock that the operating system holds, so that a dead process leaves none behind. */
-public final class FolderLock implements AutoCloseable {
+final class FolderLock implements AutoCloseable {
   /** Closing any channel to a file drops the process's locks on it, so each is opened once. */
   private static final Map<Path, FolderLock> HELD = new HashMap<>();
 
@@ -32,10 +32,6 @@ public final class FolderLock implements AutoCloseable {
     this.file = file;
     this.channel = channel;
     this.sharing = sharing;
-  }
-
-  public static FolderLock on(OutputFolder folder) {
-    return on(folder, Sharing.ALONE);
   }
 
   static FolderLock on(OutputFolder folder, Sharing sharing) {

@@ -1,30 +1,36 @@
 package dev.winnow.store;
 
-import dev.winnow.model.Messages;
 import dev.winnow.model.Span;
 import dev.winnow.model.Spans;
 import dev.winnow.parquet.FetchedBytes;
 import dev.winnow.parquet.Footer;
+import dev.winnow.store.journal.Holding;
 import dev.winnow.store.journal.JournalEntry;
-import dev.winnow.store.journal.JournalEntry.StagedFile;
-import dev.winnow.store.journal.Layout;
 import dev.winnow.store.journal.OutputFile;
-import dev.winnow.store.publish.Wave;
+import dev.winnow.store.journal.StagedFile;
+import dev.winnow.store.journal.StoreState;
 import dev.winnow.support.Disk;
-import dev.winnow.support.Words;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Collection;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
-/** Checks files against the journal, and drops those that are missing or damaged. */
+/** Checks files against the journal. It changes nothing. */
 public final class IntegrityCheck {
+  /**
+   * What a quick check found.
+   *
+   * @param damaged missing files too
+   * @param copied intact files, with their new modification times
+   */
+  record Findings(List<OutputFile> damaged, List<OutputFile> copied) {}
+
   private IntegrityCheck() {}
 
   /** What is wrong with the file, after reading all of it. */
@@ -33,10 +39,10 @@ public final class IntegrityCheck {
     try {
       if (Disk.size(path) != file.bytes()) {
         return Optional.of("has another size");
-      } else if (!Disk.checksum(path).equals(file.checksum())) {
+      } else if (!file.checksum().isEmpty() && !Disk.checksum(path).equals(file.checksum())) {
         return Optional.of("fails its checksum");
       }
-      return rowsIn(path, file.bytes()) == file.rows()
+      return file.rows() == 0 || rowsIn(path, file.bytes()) == file.rows()
           ? Optional.empty()
           : Optional.of("has another number of rows");
     } catch (UncheckedIOException e) {
@@ -73,77 +79,57 @@ public final class IntegrityCheck {
   }
 
   /**
-   * Makes the journal agree with the disk at the start of a pull. Only files that look changed, or
-   * that {@code verify} found damaged, are read, so that a daily update does not read them all.
+   * Reads only the files that look changed, or that {@code verify} found damaged, so that a daily
+   * update does not read them all.
    */
-  static void reconcile(Store store, Messages messages) {
-    OutputFolder folder = store.folder();
+  static Findings quick(OutputFolder folder, StoreState state) {
     Set<String> suspects =
         Files.exists(folder.suspects())
             ? Set.copyOf(Disk.get(() -> Files.readAllLines(folder.suspects())))
             : Set.of();
-    List<OutputFile> damaged = new ArrayList<>();
-    List<OutputFile> copied = new ArrayList<>();
-    for (OutputFile file : store.read(state -> List.copyOf(state.files.values()))) {
+    Set<String> moving = movingFiles(state);
+    var findings = new Findings(new ArrayList<>(), new ArrayList<>());
+    for (OutputFile file : state.files().values()) {
       Path path = folder.data().resolve(file.path());
       boolean untouched =
           Files.exists(path)
-              && OutputFile.modifiedOf(path) == file.modified()
+              && Disk.modified(path) == file.modified()
               && Disk.size(path) == file.bytes();
-      if (untouched && !suspects.contains(file.path())) {
+      if (moving.contains(file.path()) || (untouched && !suspects.contains(file.path()))) {
         continue;
       }
       if (damageOf(folder, file).isPresent()) {
-        damaged.add(file);
+        findings.damaged().add(file);
       } else {
-        copied.add(file.modifiedAt(OutputFile.modifiedOf(path)));
+        findings.copied().add(file.modifiedAt(Disk.modified(path)));
       }
     }
-    if (!copied.isEmpty()) {
-      store.record(new JournalEntry.Holds(List.of(), copied));
-    }
-    writeOff(store, damaged, messages);
-    Disk.delete(folder.suspects());
-    forgetDamagedStaging(store);
+    return findings;
   }
 
-  /** Removes the files and marks their sources as lost, which has a pull read them again. */
-  public static void writeOff(Store store, Collection<OutputFile> damaged, Messages messages) {
-    if (!damaged.isEmpty()) {
-      List<String> paths = damaged.stream().map(OutputFile::path).toList();
-      messages.notice("restoring what is missing or damaged: " + Words.some(paths, 3, ", "));
-      var sources =
-          damaged.stream()
-              .flatMap(file -> file.runs().list().stream())
-              .map(Wave.RowRun::source)
-              .toList();
-      Layout layout = store.read(state -> state.layout);
-      store.commit(
-          new JournalEntry.Publish(
-              Spans.NONE, Spans.NONE, Spans.ofEach(sources), layout, List.of(), paths));
+  /** The paths that a pending intent may or may not have reached. */
+  static Set<String> movingFiles(StoreState state) {
+    Set<String> paths = new HashSet<>();
+    JournalEntry.Publish intent = state.pendingIntent();
+    if (intent != null) {
+      paths.addAll(intent.removed());
+      intent.added().forEach(file -> paths.add(file.path()));
     }
+    return paths;
   }
 
-  static void forgetDamagedStaging(Store store) {
-    List<Integer> sources = new ArrayList<>();
-    for (StagedFile file : store.read(state -> List.copyOf(state.stagedFiles))) {
-      Path path = store.folder().staged().resolve(file.name());
+  /** The staged source files whose rows are missing or damaged. */
+  static Spans damagedStaging(OutputFolder folder, StoreState state) {
+    List<Span> affected = new ArrayList<>();
+    for (StagedFile file : state.stagedFiles()) {
+      Path path = folder.staged().resolve(file.name());
       if (!Files.exists(path) || !Disk.checksum(path).equals(file.checksum())) {
-        int end = file.firstSource() + file.sourceCount();
-        sources.addAll(
-            store.read(
-                state ->
-                    state.staged.stream()
-                        .filter(id -> id >= file.firstSource() && id < end)
-                        .boxed()
-                        .toList()));
+        affected.addAll(file.sources().list());
       }
     }
-    if (!sources.isEmpty()) {
-      Layout layout = store.read(state -> state.layout);
-      store.commit(
-          new JournalEntry.Publish(
-              Spans.NONE, Spans.ofEach(sources), Spans.NONE, layout, List.of(), List.of()));
-    }
+    return Spans.of(affected)
+        .intersect(
+            Spans.ofEach(
+                state.holdings().stream().filter(Holding::isStaged).map(Holding::id).toList()));
   }
 }

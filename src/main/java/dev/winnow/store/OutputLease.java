@@ -1,11 +1,8 @@
 package dev.winnow.store;
 
 import dev.winnow.model.Messages;
-import dev.winnow.store.FolderLock.Sharing;
-import dev.winnow.store.journal.Journal;
 import dev.winnow.store.journal.JournalEntry;
 import dev.winnow.store.journal.StoreState;
-import dev.winnow.support.Digest;
 import dev.winnow.support.Disk;
 import dev.winnow.support.Failures;
 import java.io.IOException;
@@ -15,7 +12,6 @@ import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -36,27 +32,22 @@ public final class OutputLease implements AutoCloseable {
    */
   public OutputLease(OutputFolder folder, Optional<String> shard, Messages messages) {
     this.folder = folder;
-    this.own =
-        shard
-            .map(name -> new OutputFolder(folder.data(), folder.shards().resolve(name)))
-            .orElse(folder);
+    this.own = shard.map(name -> folder.withState(folder.shards().resolve(name))).orElse(folder);
     this.messages = messages;
     this.folderExisted = Files.exists(folder.data()) || Swap.isUnderWay(folder);
-    locks.push(FolderLock.on(folder, isShard() ? Sharing.WITH_SHARDS : Sharing.ALONE));
+    locks.push(
+        FolderLock.on(
+            folder, isShard() ? FolderLock.Sharing.WITH_SHARDS : FolderLock.Sharing.ALONE));
     try {
+      Permissions.restrictState(folder);
       if (isShard()) {
-        locks.push(FolderLock.on(own));
+        locks.push(FolderLock.on(own, FolderLock.Sharing.ALONE));
       }
       Disk.deleteTree(own.scratch());
     } catch (RuntimeException e) {
       locks.forEach(FolderLock::close);
       throw e;
     }
-  }
-
-  /** Work that opening a store would otherwise do; for a moment when the caller waits anyway. */
-  public static void preload() {
-    Journal.preload();
   }
 
   private boolean isShard() {
@@ -73,49 +64,26 @@ public final class OutputLease implements AutoCloseable {
     if (isShard()) {
       return resumeShard(identity);
     }
-    Store current = openCurrent();
-    StoreState state = current.read(all -> all);
-    boolean wasDeleted =
-        !folderExisted || (!state.files.isEmpty() && folder.presentFiles().isEmpty());
-    boolean holdsNothing = wasDeleted || (state.sources.isEmpty() && state.files.isEmpty());
-    // A declared type is applied as rows are published, so until then it may still change.
-    boolean settlesTypes =
-        state.files.isEmpty()
-            ? identity.onlyChangesTypesOf(state.request)
-            : !state.isComplete() && identity.onlyAddsTypesTo(state.request);
-    if (!identity.differences(state.request).isEmpty()) {
-      if (settlesTypes) {
-        current.record(new JournalEntry.Request(identity.options()));
-      } else if (holdsNothing) {
-        current.restart(identity);
-      } else {
-        identity.requireSameAs(state.request, folder.data());
-      }
+    Store current = openCurrent(identity);
+    switch (identity.fitTo(current.state(), folder)) {
+      case CONTINUES -> {}
+      case AMENDS -> current.record(new JournalEntry.Request(identity.options()));
+      case REPLACES -> current.restart(identity.options());
+      case CONFLICTS -> throw identity.conflictWith(current.state(), folder.data());
     }
-    IntegrityCheck.reconcile(current, messages);
-    Shards.adopt(current, identity);
+    current.checkFiles();
+    Shards.adopt(current, identity, messages);
     return current;
   }
 
   /** A store in which to build the pull that {@link #replace} then puts in the old one's place. */
   public Store overwrite(RequestIdentity identity, String range) {
-    openCurrent();
-    OutputFolder next = folder.replacement();
-    Map<String, String> begun = new Journal(next.journal()).state().request;
-    // An abandoned attempt at other dates would bring its rows along.
-    Path rangeMark = next.state().resolve("range-" + Digest.of(range));
-    if (!identity.differences(begun).isEmpty() || !Files.exists(rangeMark)) {
-      Disk.delete(next.journal());
-      Disk.deleteTree(next.data());
-      Disk.deleteTree(next.state());
+    openCurrent(identity);
+    var replacement = new Store(Swap.prepare(folder, identity, range), Holdings.NONE, messages);
+    if (!replacement.state().request().equals(identity.options())) {
+      replacement.record(new JournalEntry.Request(identity.options()));
     }
-    Disk.folder(next.data());
-    Disk.folder(rangeMark);
-    var replacement = new Store(next);
-    if (replacement.read(state -> state.request.isEmpty())) {
-      replacement.restart(identity);
-    }
-    IntegrityCheck.reconcile(replacement, messages);
+    replacement.checkFiles();
     return replacement;
   }
 
@@ -124,8 +92,15 @@ public final class OutputLease implements AutoCloseable {
     store = null;
   }
 
-  private Store openCurrent() {
+  private Store openCurrent(RequestIdentity identity) {
     Swap.finish(folder);
+    Format1Downloads.migrate(folder);
+    var current = new Store(folder, Holdings.NONE, messages);
+    store = current;
+    // Deleting the folder is how users start again, so its dates are not pulled back unasked.
+    if (!folderExisted && hasPublished(current.state())) {
+      current.restart(current.state().request());
+    }
     Disk.folder(folder.data());
     if (!Disk.get(() -> onOneDisk(folder.data(), folder.state()))) {
       throw Failures.folder(
@@ -133,10 +108,14 @@ public final class OutputLease implements AutoCloseable {
               + " is a disk of its own, and winnow keeps its state beside the output. Use a folder"
               + " inside it as --out.");
     }
-    var current = new Store(folder);
-    store = current;
-    folder.requireOnly(current.read(state -> state.files.keySet()));
+    if (RequestIdentity.kindOf(identity.options()) == OutputFolder.Kind.FETCH) {
+      folder.requireOnly(current.state().files().keySet());
+    }
     return current;
+  }
+
+  static boolean hasPublished(StoreState state) {
+    return !state.files().isEmpty() || !state.published().isEmpty();
   }
 
   private static boolean onOneDisk(Path one, Path other) throws IOException {
@@ -145,23 +124,21 @@ public final class OutputLease implements AutoCloseable {
   }
 
   private Store resumeShard(RequestIdentity identity) {
-    StoreState main = new Journal(folder.journal()).state();
-    if (!main.sources.isEmpty()) {
-      identity.requireSameAs(main.request, folder.data());
+    Outlook main = Outlook.ofPublished(folder, identity);
+    if (main.refusal().isPresent()) {
+      throw main.refusal().get();
     }
-    if (main.pendingIntent == null && !Swap.isUnderWay(folder)) {
-      folder.requireOnly(main.files.keySet());
+    StoreState published = folder.readState();
+    if (published.pendingIntent() == null && !Swap.isUnderWay(folder)) {
+      folder.requireOnly(published.files().keySet());
     }
-    var shard = new Store(own);
-    if (shard.read(state -> state.sources.isEmpty())) {
-      shard.restart(identity);
+    var shard = new Store(own, main.holdings(), messages);
+    if (shard.state().holdsNothing()) {
+      shard.restart(identity.options());
+    } else if (!identity.isSameAs(shard.state())) {
+      throw identity.conflictWith(shard.state(), folder.data());
     }
-    identity.requireSameAs(shard.read(state -> state.request), folder.data());
-    if (shard.sampled().isEmpty() && main.sampled != null && !main.sources.isEmpty()) {
-      shard.recordSampled(main.sampled);
-    }
-    shard.alsoHolds(main.holdings());
-    IntegrityCheck.forgetDamagedStaging(shard);
+    shard.checkFiles();
     return shard;
   }
 
@@ -175,7 +152,7 @@ public final class OutputLease implements AutoCloseable {
       if (unused) {
         Disk.children(folder.state()).forEach(Disk::deleteTree);
         if (!folderExisted) {
-          Store.deleteIfEmpty(folder.data());
+          Disk.deleteIfEmpty(folder.data());
         }
       }
     } catch (UncheckedIOException leftForTheNextRun) {
@@ -185,15 +162,13 @@ public final class OutputLease implements AutoCloseable {
     }
     // Windows keeps a deleted lock file, and so its folder, until it is closed.
     if (unused) {
-      Store.deleteIfEmpty(folder.state());
+      Disk.deleteIfEmpty(folder.state());
     }
   }
 
   private boolean isUnused() {
     boolean noJournal =
-        store == null
-            ? !Files.exists(folder.journal())
-            : store.read(state -> state.sources.isEmpty() && state.files.isEmpty());
+        store == null ? !Files.exists(folder.journal()) : store.state().holdsNothing();
     List<Path> ours = List.of(folder.lock(), folder.journal(), folder.staged(), folder.outgoing());
     return noJournal && ours.containsAll(Disk.children(folder.state()));
   }

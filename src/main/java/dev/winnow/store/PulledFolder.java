@@ -4,11 +4,9 @@ import dev.winnow.model.Dates;
 import dev.winnow.model.Description;
 import dev.winnow.model.Schema;
 import dev.winnow.relation.Relation;
-import dev.winnow.store.journal.IngestedFile;
-import dev.winnow.store.journal.Journal;
+import dev.winnow.store.journal.Layout;
 import dev.winnow.store.journal.OutputFile;
 import dev.winnow.store.journal.StoreState;
-import dev.winnow.store.publish.OutputWriter;
 import dev.winnow.support.Disk;
 import dev.winnow.support.Failures;
 import dev.winnow.support.Tasks;
@@ -17,74 +15,88 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.HashSet;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
-/** A pulled folder as a reader sees it. It takes no lock, so it works while a pull runs. */
+/**
+ * A pulled or downloaded folder as a reader sees it. It takes no lock, so it works while a run
+ * does.
+ */
 public final class PulledFolder {
-  private final OutputFolder folder;
-  private final StoreState state;
-
   /**
    * What a check of every file found.
    *
-   * @param faults what is wrong, by the path of each missing or damaged file
+   * @param damaged what is wrong, by the path of each missing or damaged file
    * @param foreign files that winnow did not write
-   * @param unfinished why the pull is incomplete, if it is
+   * @param unfinished why the folder is incomplete, if it is
    */
   public record Verification(
-      Store.Totals totals,
-      Map<String, String> faults,
+      OutputFolder.Kind kind,
+      StoreState.Totals totals,
+      Map<String, String> damaged,
       List<String> foreign,
       Optional<String> unfinished,
-      Description dataset) {}
+      Description dataset,
+      List<StoreState.Version> versions) {}
+
+  private final OutputFolder folder;
+  private final OutputFolder.Kind kind;
+  private final StoreState state;
 
   public PulledFolder(OutputFolder folder) {
-    if (!folder.holdsPull()) {
-      throw Failures.request(
-          "%s is not a pulled folder: there is no %s beside it. Name the --out of a fetch."
-              .formatted(folder.data(), folder.state().getFileName()));
-    }
     this.folder = folder;
-    this.state = new Journal(folder.journal()).state();
+    this.kind =
+        folder
+            .kind()
+            .orElseThrow(
+                () ->
+                    Failures.request(
+                        "%s is not a pulled folder: there is no %s beside it. Name the --out of a fetch or a download."
+                            .formatted(folder.data(), folder.state().getFileName())));
+    this.state = folder.readState();
   }
 
   /** Why the folder may lack rows or hold some twice; empty if it is complete. */
   public Optional<String> unfinished() {
-    Dates dates = state.status.unfinished();
+    boolean hasOutput = !state.files().isEmpty() || kind == OutputFolder.Kind.DOWNLOAD;
     if (!Disk.children(folder.shards()).isEmpty()) {
       return Optional.of(
           "shards have staged rows that are not published; run the same fetch without --shard");
-    } else if (state.isComplete() && state.pendingIntent == null && !Swap.isUnderWay(folder)) {
+    } else if (state.isSettled()
+        && hasOutput
+        && state.pendingIntent() == null
+        && !Swap.isUnderWay(folder)) {
       return Optional.empty();
     }
+    Dates dates = state.status().unfinished();
     String which = dates.isAll() || dates.isEmpty() ? "" : " of " + dates;
     return Optional.of(
-        "the pull" + which + " is running or was stopped; run the same fetch again to finish it");
-  }
-
-  /** The sources that the folder holds, if it belongs to this request. */
-  public List<IngestedFile.Holding> holdingsFor(RequestIdentity identity) {
-    return identity.differences(state.request).isEmpty() ? state.holdings() : List.of();
+        "the pull"
+            + which
+            + " is running or was stopped; run the same "
+            + kind
+            + " again to finish it");
   }
 
   public List<Path> files() {
-    return state.files.keySet().stream().map(folder.data()::resolve).toList();
+    return state.files().keySet().stream().map(folder.data()::resolve).toList();
   }
 
   public Schema schema() {
-    return state.layout.schema();
+    return state.layout().schema();
   }
 
   /** Its files, with the partition columns at their true types. */
   public Relation.Part part() {
-    List<OutputFile> files = List.copyOf(state.files.values());
     List<Path> missing = files().stream().filter(file -> !Files.exists(file)).toList();
-    if (files.isEmpty()) {
+    if (state.files().isEmpty()) {
       throw Failures.incomplete(
           folder.data() + " holds no rows yet. Run its fetch again to finish it.");
     } else if (!missing.isEmpty()) {
@@ -93,24 +105,44 @@ public final class PulledFolder {
               + Words.some(missing, 3, ", ")
               + ". Run its fetch again to restore them.");
     }
-    return OutputWriter.partOf(folder, state.layout, files);
+    return partOf(folder, state.layout(), state.files().values());
+  }
+
+  /** Output files as the engine reads them, with the columns that only their folders name. */
+  public static Relation.Part partOf(
+      OutputFolder folder, Layout layout, Collection<OutputFile> files) {
+    Map<String, List<@Nullable String>> constants = new HashMap<>();
+    for (OutputFile file : files) {
+      for (int key = 0; key < file.values().size(); key++) {
+        constants
+            .computeIfAbsent(layout.keys().get(key).column(), column -> new ArrayList<>())
+            .add(file.values().get(key));
+      }
+    }
+    List<Path> paths = files.stream().map(file -> folder.data().resolve(file.path())).toList();
+    return new Relation.Part(paths, layout.stored(), null, layout.inFolderNames(), constants);
   }
 
   public Verification verify(Tasks tasks, int parallelism) {
-    List<OutputFile> files = List.copyOf(state.files.values());
+    List<OutputFile> files = List.copyOf(state.files().values());
     List<Optional<String>> found =
         tasks.map(files, parallelism, file -> IntegrityCheck.damageOf(folder, file));
     List<String> present = presentFiles();
-    // A running pull may have replaced files meanwhile; only what both journals say is held to.
+    // A running pull may have replaced files meanwhile, so only what both journals say is checked.
     var later = new PulledFolder(folder);
     boolean swapping = Swap.isUnderWay(folder);
-    Set<String> moving = new HashSet<>(movingFiles());
-    moving.addAll(later.movingFiles());
-    Map<String, String> faults = new TreeMap<>();
+    Set<String> moving = IntegrityCheck.movingFiles(state);
+    moving.addAll(IntegrityCheck.movingFiles(later.state));
+
+    Map<String, String> damaged = new TreeMap<>();
     for (int i = 0; i < files.size(); i++) {
       String path = files.get(i).path();
-      if (!swapping && later.state.files.containsKey(path) && !moving.contains(path)) {
-        found.get(i).ifPresent(fault -> faults.put(path, fault));
+      OutputFile now = later.state.files().get(path);
+      if (!swapping
+          && now != null
+          && now.checksum().equals(files.get(i).checksum())
+          && !moving.contains(path)) {
+        found.get(i).ifPresent(damage -> damaged.put(path, damage));
       }
     }
     List<String> foreign =
@@ -120,15 +152,18 @@ public final class PulledFolder {
                     !swapping
                         && !moving.contains(path)
                         && Files.exists(folder.data().resolve(path)))
-            .filter(path -> !state.files.containsKey(path) && !later.state.files.containsKey(path))
+            .filter(
+                path -> !state.files().containsKey(path) && !later.state.files().containsKey(path))
             .toList();
-    noteForTheNextPull(faults.keySet());
+    noteForTheNextRun(damaged.keySet());
     return new Verification(
-        Store.totalsOf(state),
-        faults,
+        kind,
+        state.totals(),
+        damaged,
         foreign,
         unfinished().or(later::unfinished),
-        state.status.dataset());
+        state.dataset(),
+        state.versions());
   }
 
   /** A walk fails if a running pull deletes a file under it; the pull then checks for itself. */
@@ -140,23 +175,14 @@ public final class PulledFolder {
     }
   }
 
-  private Set<String> movingFiles() {
-    Set<String> paths = new HashSet<>();
-    if (state.pendingIntent != null) {
-      paths.addAll(state.pendingIntent.removed());
-      state.pendingIntent.added().forEach(file -> paths.add(file.path()));
-    }
-    return paths;
-  }
-
-  /** Rot leaves size and time as they were, so a pull would not notice it by itself. */
-  private void noteForTheNextPull(Set<String> damaged) {
+  /** Bit rot leaves size and time as they were, so a run would not notice it by itself. */
+  private void noteForTheNextRun(Set<String> damaged) {
     try {
       if (!damaged.isEmpty()) {
         Files.write(folder.suspects(), damaged);
       }
     } catch (IOException readOnly) {
-      // Where nothing can be written, no pull can restore anything either.
+      // Where nothing can be written, no run can restore anything either.
     }
   }
 }

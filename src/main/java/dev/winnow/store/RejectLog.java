@@ -1,9 +1,9 @@
 package dev.winnow.store;
 
 import dev.winnow.model.FileId;
+import dev.winnow.model.MalformedRow;
 import dev.winnow.model.Messages;
-import dev.winnow.scan.BatchExecutor.Reject;
-import dev.winnow.store.journal.IngestedFile;
+import dev.winnow.store.journal.Holding;
 import dev.winnow.support.CsvText;
 import dev.winnow.support.Disk;
 import dev.winnow.support.Failures;
@@ -12,6 +12,7 @@ import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -27,10 +28,14 @@ public final class RejectLog {
   private final Path folder;
   private final Path target;
 
-  public RejectLog(Path folder, Path target, Path output) {
-    this.folder = folder;
+  public RejectLog(Store store, Path target) {
+    this.folder = store.folder().rejects();
     this.target = target;
-    if (target.toAbsolutePath().normalize().startsWith(output)) {
+  }
+
+  /** Refuses a file for {@code --rejects} that could not be written, or should not be. */
+  public static void requireUsable(Path target, Path output) {
+    if (Disk.resolved(target).startsWith(output)) {
       throw Failures.request(
           "--rejects cannot be inside the output folder, which holds only Parquet. Put it beside"
               + " it.");
@@ -46,9 +51,9 @@ public final class RejectLog {
   }
 
   /** Durable before the files count as read. */
-  public void keep(List<FileId> files, List<Reject> rejects) {
-    Map<Integer, List<Reject>> byFile =
-        rejects.stream().collect(Collectors.groupingBy(Reject::file));
+  public void keep(List<FileId> files, List<MalformedRow> rejects) {
+    Map<Integer, List<MalformedRow>> byFile =
+        rejects.stream().collect(Collectors.groupingBy(MalformedRow::fileNumber));
     byFile.forEach(
         (number, rows) -> {
           FileId file = files.get(number);
@@ -68,11 +73,11 @@ public final class RejectLog {
   }
 
   /** Writes the user's file for the sources that the output now holds. */
-  public void report(List<IngestedFile.Holding> holdings, Messages messages) {
+  public void report(List<Holding> holdings, Messages messages) {
     Set<Path> present = Set.copyOf(Disk.children(folder));
     List<Path> kept =
         holdings.stream()
-            .map(held -> held.source().file())
+            .map(Holding::file)
             .distinct()
             .sorted(FileId.ORDER)
             .map(file -> folder.resolve(file.fingerprint()))
@@ -93,6 +98,15 @@ public final class RejectLog {
       messages.notice(
           "malformed rows of %s are left out, and listed in %s."
               .formatted(Words.count(kept.size(), "file"), target));
+    }
+  }
+
+  /** Durably, and safe to repeat. */
+  static void copy(OutputFolder from, OutputFolder to) {
+    for (Path rows : Disk.children(from.rejects())) {
+      Path copy = Disk.folder(to.rejects()).resolve(String.valueOf(rows.getFileName()));
+      Disk.run(() -> Files.copy(rows, copy, StandardCopyOption.REPLACE_EXISTING));
+      Disk.sync(copy);
     }
   }
 }

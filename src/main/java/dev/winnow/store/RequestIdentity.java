@@ -1,12 +1,17 @@
 package dev.winnow.store;
 
+import dev.winnow.model.FileId;
+import dev.winnow.store.journal.StoreState;
+import dev.winnow.support.Failure;
 import dev.winnow.support.Failures;
 import dev.winnow.support.SafeText;
 import java.nio.file.Path;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.BiPredicate;
 
 /**
@@ -14,50 +19,102 @@ import java.util.function.BiPredicate;
  *
  * @param options values by the option that sets them; one that is not set is left out
  * @param sameSql whether two spellings of a select list or an expression mean the same
+ * @param sameSource whether a stored source, of which a folder holds these files, is this one
  */
-public record RequestIdentity(Map<String, String> options, BiPredicate<String, String> sameSql) {
+public record RequestIdentity(
+    Map<String, String> options,
+    BiPredicate<String, String> sameSql,
+    BiPredicate<String, List<FileId>> sameSource) {
+  public static final String SOURCE = "source";
+
   /** Starts the option that holds one column's declared type. */
   public static final String TYPE_OF = "--types ";
 
+  /** A download of format 1 did not record its source. */
+  static final String UNKNOWN_SOURCE = "(not recorded)";
+
+  private static final String COMMAND = "command";
   private static final Set<String> SQL_OPTIONS = Set.of("--select", "--where", "--date-column");
 
-  List<String> differences(Map<String, String> stored) {
-    Set<String> names = new LinkedHashSet<>(stored.keySet());
-    names.addAll(options.keySet());
-    return names.stream().filter(name -> !isSame(name, stored)).toList();
+  /** What a run with this request does with a folder's state. */
+  enum Fit {
+    CONTINUES,
+    /** Continues, and records this request in place of the stored one. */
+    AMENDS,
+    /** The state stands for no rows, and is started afresh. */
+    REPLACES,
+    CONFLICTS
   }
 
-  private boolean isSame(String name, Map<String, String> stored) {
-    String then = stored.get(name);
-    String now = options.get(name);
-    return then != null
-        && now != null
-        && (then.equals(now) || (SQL_OPTIONS.contains(name) && sameSql.test(then, now)));
+  public static Map<String, String> ofDownload(String source) {
+    return new TreeMap<>(Map.of(COMMAND, "download", SOURCE, source));
   }
 
-  /**
-   * Whether it only declares further types, which is how a pull that stopped at a clash goes on.
-   */
-  boolean onlyAddsTypesTo(Map<String, String> stored) {
-    return differences(stored).stream()
-        .allMatch(name -> name.startsWith(TYPE_OF) && !stored.containsKey(name));
+  static OutputFolder.Kind kindOf(Map<String, String> options) {
+    return options.containsKey(COMMAND) ? OutputFolder.Kind.DOWNLOAD : OutputFolder.Kind.FETCH;
   }
 
-  boolean onlyChangesTypesOf(Map<String, String> stored) {
-    return differences(stored).stream().allMatch(name -> name.startsWith(TYPE_OF));
-  }
-
-  void requireSameAs(Map<String, String> stored, Path folder) {
-    List<String> differences = differences(stored);
-    if (!differences.isEmpty()) {
-      var message = new StringBuilder(folder + " holds another pull:\n");
-      for (String name : differences) {
-        message.append(
-            "  %s\n    there: %s\n    now:   %s\n"
-                .formatted(name, show(stored, name), show(options, name)));
-      }
-      throw Failures.folder(message + "Choose another --out, or replace it with --overwrite.");
+  Fit fitTo(StoreState state, OutputFolder folder) {
+    List<String> differences = differences(state);
+    if (differences.isEmpty()) {
+      return Objects.equals(options.get(SOURCE), state.request().get(SOURCE))
+          ? Fit.CONTINUES
+          : Fit.AMENDS;
     }
+    // A declared type is applied as rows are published, so until then it may still change.
+    boolean settlesTypes =
+        differences.stream()
+            .allMatch(
+                name ->
+                    name.startsWith(TYPE_OF)
+                        && (state.files().isEmpty()
+                            || (!state.isSettled() && !state.request().containsKey(name))));
+    if (settlesTypes) {
+      return Fit.AMENDS;
+    }
+    return state.holdsNothing() || (!state.files().isEmpty() && folder.presentFiles().isEmpty())
+        ? Fit.REPLACES
+        : Fit.CONFLICTS;
+  }
+
+  boolean isSameAs(StoreState state) {
+    return differences(state).isEmpty();
+  }
+
+  boolean isSameButForTypes(StoreState state) {
+    return differences(state).stream().allMatch(name -> name.startsWith(TYPE_OF));
+  }
+
+  private List<String> differences(StoreState state) {
+    Set<String> names = new LinkedHashSet<>(state.request().keySet());
+    names.addAll(options.keySet());
+    return names.stream().filter(name -> !isSame(name, state)).toList();
+  }
+
+  private boolean isSame(String name, StoreState state) {
+    String then = state.request().get(name);
+    String now = options.get(name);
+    if (then == null || now == null) {
+      return false;
+    }
+    return then.equals(now)
+        || (SQL_OPTIONS.contains(name) && sameSql.test(then, now))
+        || (name.equals(SOURCE)
+            && (then.equals(UNKNOWN_SOURCE) || sameSource.test(then, state.sourceFiles())));
+  }
+
+  Failure conflictWith(StoreState state, Path folder) {
+    var message = new StringBuilder(folder + " holds another pull:\n");
+    for (String name : differences(state)) {
+      message.append(
+          "  %s\n    there: %s\n    now:   %s\n"
+              .formatted(name, show(state.request(), name), show(options, name)));
+    }
+    return Failures.folder(
+        message
+            + (kindOf(options) == OutputFolder.Kind.FETCH
+                ? "Choose another --out, or replace it with --overwrite."
+                : "Choose another --out."));
   }
 
   private static String show(Map<String, String> options, String name) {

@@ -1,76 +1,45 @@
 package dev.winnow.store;
 
-import dev.winnow.store.journal.IngestedFile;
-import dev.winnow.store.journal.JournalEntry;
-import dev.winnow.store.journal.JournalEntry.StagedFile;
+import dev.winnow.model.Messages;
+import dev.winnow.store.journal.StagedFile;
 import dev.winnow.store.journal.StoreState;
 import dev.winnow.support.Disk;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.List;
 
 /** Takes over what shards have staged. */
 final class Shards {
   private Shards() {}
 
   /**
-   * A crash on the way can leave a source in both journals. That is harmless: a pull publishes one
-   * reading of each file and forgets the others.
+   * A crash on the way can leave a source file in both journals. That is harmless: a pull publishes
+   * one reading of each file and forgets the others.
    */
-  static void adopt(Store store, RequestIdentity identity) {
+  static void adopt(Store store, RequestIdentity identity, Messages messages) {
     OutputFolder folder = store.folder();
     for (Path state : Disk.children(folder.shards())) {
-      var shard = new Store(new OutputFolder(folder.data(), state));
-      IntegrityCheck.forgetDamagedStaging(shard);
-      StoreState theirs = shard.read(all -> all);
-      if (!theirs.sources.isEmpty()) {
-        if (!identity.onlyChangesTypesOf(theirs.request)) {
-          identity.requireSameAs(theirs.request, folder.data());
+      var shard = new Store(folder.withState(state), Holdings.NONE, messages);
+      shard.checkFiles();
+      StoreState theirs = shard.state();
+      if (!theirs.holdings().isEmpty()) {
+        if (!identity.isSameButForTypes(theirs)) {
+          throw identity.conflictWith(theirs, folder.data());
         }
-        if (store.sampled().isEmpty() && theirs.sampled != null) {
-          store.recordSampled(theirs.sampled);
+        if (store.state().sampled() == null && theirs.sampled() != null) {
+          store.recordSampled(theirs.sampled());
         }
-        moveStaging(shard, theirs, store);
+        for (StagedFile file : theirs.stagedFiles()) {
+          Disk.move(
+              shard.folder().staged().resolve(file.name()), folder.staged().resolve(file.name()));
+        }
+        Disk.syncFolder(folder.staged());
+        store.stageAll(theirs);
+        RejectLog.copy(shard.folder(), folder);
+        // The shards' work is not published yet, whatever this run's range is.
+        store.recordStatus(status -> status.with(theirs.status()));
       }
       Disk.delete(shard.folder().journal());
       Disk.deleteTree(state);
     }
     Disk.deleteTree(folder.shards());
-  }
-
-  private static void moveStaging(Store shard, StoreState theirs, Store store) {
-    int offset = store.read(state -> state.nextSource);
-    for (StagedFile file : theirs.stagedFiles) {
-      Disk.move(
-          shard.folder().staged().resolve(file.name()),
-          store.folder().staged().resolve(file.name()));
-    }
-    Disk.syncFolder(store.folder().staged());
-    // The files are journalled first: sources without their file would pass for having no rows.
-    for (StagedFile file : theirs.stagedFiles) {
-      int stored = store.numberOf(theirs.schemas.get(file.stored()));
-      var moved =
-          new StagedFile(
-              file.name(),
-              file.bytes(),
-              file.checksum(),
-              stored,
-              file.firstSource() + offset,
-              file.sourceCount());
-      store.record(new JournalEntry.Staged(List.of(), moved));
-    }
-    List<IngestedFile> sources = new ArrayList<>();
-    for (IngestedFile source : theirs.sources.values()) {
-      int schema = store.numberOf(theirs.schemas.get(source.schema()));
-      sources.add(
-          new IngestedFile(
-              source.id() + offset,
-              source.file(),
-              source.dates(),
-              schema,
-              source.typeOrigin(),
-              source.signature()));
-    }
-    store.record(new JournalEntry.Staged(sources, null));
   }
 }

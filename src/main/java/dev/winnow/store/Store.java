@@ -1,56 +1,76 @@
 package dev.winnow.store;
 
 import dev.winnow.model.Dates;
-import dev.winnow.model.Description;
 import dev.winnow.model.FileId;
+import dev.winnow.model.Messages;
+import dev.winnow.model.Partitioning;
+import dev.winnow.model.ScannedFiles;
 import dev.winnow.model.Schema;
+import dev.winnow.model.Span;
 import dev.winnow.model.Spans;
+import dev.winnow.model.StagedRows;
 import dev.winnow.model.TypeOrigin;
-import dev.winnow.scan.BatchExecutor;
+import dev.winnow.store.journal.Holding;
 import dev.winnow.store.journal.IngestedFile;
-import dev.winnow.store.journal.IngestedFile.Holding;
 import dev.winnow.store.journal.Journal;
 import dev.winnow.store.journal.JournalEntry;
-import dev.winnow.store.journal.JournalEntry.StagedFile;
 import dev.winnow.store.journal.OutputFile;
+import dev.winnow.store.journal.Provenance;
+import dev.winnow.store.journal.StagedFile;
 import dev.winnow.store.journal.StoreState;
 import dev.winnow.support.Disk;
-import java.io.IOException;
+import dev.winnow.support.Words;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeSet;
-import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One journal and the files that it accounts for. A file is durable before an entry names it, and
- * an entry is durable before the output folder changes. Whoever opens a store holds its lock.
+ * an entry is durable before the output folder changes. Whoever opens a store holds its lock; any
+ * of that run's threads may use it.
  */
 public final class Store {
-  /** Source files that were read alike, at the types that the signature stands for. */
-  public record Reading(List<FileId> files, Dates dates, TypeOrigin typeOrigin, String signature) {}
+  /** What the journal notes of every file that is read alike. */
+  public record Stamp(
+      String signature, Partitioning partitioning, @Nullable Provenance provenance) {}
 
-  public record Totals(long files, long rows, long bytes) {}
+  /**
+   * A whole source file, durable in {@code staged} or found at its place.
+   *
+   * @param file its source and schema numbers are set as it is journalled
+   */
+  public record Download(FileId source, Dates dates, StagedFile file) {}
 
   private final OutputFolder folder;
   private final Journal journal;
-  private List<Holding> heldElsewhere = List.of();
+  private final Messages messages;
+  private final Holdings heldElsewhere;
+  private List<OutputFile> damaged = List.of();
 
-  /** Finishes what an earlier run was publishing, and deletes what it left half made. */
-  Store(OutputFolder folder) {
+  /**
+   * Finishes what an earlier run was publishing, and deletes what it left half made.
+   *
+   * @param heldElsewhere for a shard: what the folder itself holds, which it need not read
+   */
+  Store(OutputFolder folder, Holdings heldElsewhere, Messages messages) {
     this.folder = folder;
     this.journal = new Journal(folder.journal());
+    this.messages = messages;
+    this.heldElsewhere = heldElsewhere;
     Disk.folder(folder.staged());
     Disk.folder(folder.outgoing());
-    applyIntent();
+    Optional.ofNullable(state().pendingIntent()).ifPresent(this::carryOut);
     Disk.children(folder.outgoing()).forEach(Disk::delete);
-    Set<String> known = new HashSet<>(state().stagedFiles.stream().map(StagedFile::name).toList());
+    Set<String> known =
+        state().stagedFiles().stream().map(StagedFile::name).collect(Collectors.toSet());
     Disk.children(folder.staged()).stream()
         .filter(file -> !known.contains(String.valueOf(file.getFileName())))
         .forEach(Disk::delete);
@@ -60,64 +80,124 @@ public final class Store {
     return folder;
   }
 
-  public synchronized <T> T read(Function<StoreState, T> question) {
-    return question.apply(state());
-  }
-
-  synchronized void record(JournalEntry entry) {
-    journal.append(entry);
-  }
-
-  private StoreState state() {
+  public StoreState state() {
     return journal.state();
   }
 
-  /** Forgets everything, for a folder that holds nothing of an earlier request. */
-  synchronized void restart(RequestIdentity identity) {
-    journal.replaceWith(List.of(new JournalEntry.Request(identity.options())));
+  /** Counts the rows of damaged files as lost, even before {@link #dropDamaged}. */
+  public synchronized Holdings holdings() {
+    Holdings own = Holdings.of(state(), damaged);
+    return heldElsewhere.files().isEmpty()
+        ? own
+        : new Holdings(
+            heldElsewhere.with(own).files(),
+            own.sampled().or(heldElsewhere::sampled),
+            heldElsewhere.partialPartitions());
+  }
+
+  public long stagedBytes() {
+    return journal.stagedBytes();
+  }
+
+  /** Forgets everything, and deletes what is left of the output. */
+  synchronized void restart(Map<String, String> request) {
+    boolean hadSources = !state().holdings().isEmpty();
+    List<String> left = List.copyOf(state().files().keySet());
+    if (!left.isEmpty() && Files.exists(folder.data())) {
+      commit(
+          JournalEntry.Publish.dropping(
+              Spans.NONE, Spans.of(new Span(0, journal.nextSource())), state().layout(), left));
+    }
+    journal.replaceWith(List.of(new JournalEntry.Request(request)));
     Disk.children(folder.staged()).forEach(Disk::delete);
-  }
-
-  /** For a shard, which need not read what the folder holds already. */
-  synchronized void alsoHolds(List<Holding> sources) {
-    heldElsewhere = sources;
-  }
-
-  public synchronized List<Holding> holdings() {
-    List<Holding> all = new ArrayList<>(heldElsewhere);
-    all.addAll(state().holdings());
-    return all;
-  }
-
-  public synchronized Optional<Schema> sampled() {
-    return Optional.ofNullable(state().sampled);
-  }
-
-  public synchronized void recordSampled(Schema columns) {
-    if (!sampled().equals(Optional.of(columns))) {
-      record(new JournalEntry.Sampled(columns));
+    if (hadSources) {
+      Disk.deleteTree(folder.rejects());
     }
   }
 
-  /** From here until {@link #finish}, the folder counts as incomplete. */
-  public synchronized void start(Dates dates) {
-    JournalEntry.Status now = state().status;
-    recordStatus(new JournalEntry.Status(now.unfinished().union(dates), now.dataset()));
+  /** Finds damaged output files, and forgets damaged staged ones. */
+  synchronized void checkFiles() {
+    IntegrityCheck.Findings findings = IntegrityCheck.quick(folder, state());
+    damaged = findings.damaged();
+    if (!findings.copied().isEmpty()) {
+      record(new JournalEntry.Holds(List.of(), findings.copied()));
+    }
+    Spans forgotten = IntegrityCheck.damagedStaging(folder, state());
+    if (!forgotten.isEmpty()) {
+      commit(JournalEntry.Publish.dropping(forgotten, Spans.NONE, state().layout(), List.of()));
+    }
   }
 
-  /** Days of other unfinished pulls still count, where {@code partlyPulled} has some of them. */
-  public synchronized void finish(Dates dates, Dates partlyPulled, Description dataset) {
-    JournalEntry.Status now = state().status;
-    Dates others = now.unfinished().minus(dates);
-    Description known = dataset.equals(Description.NONE) ? now.dataset() : dataset;
-    recordStatus(
-        new JournalEntry.Status(others.overlaps(partlyPulled) ? others : Dates.NONE, known));
-    journal.shorten();
+  /** Takes the files that were found damaged at the start out of the output. */
+  public synchronized void dropDamaged() {
+    drop(damaged);
+    damaged = List.of();
+    Disk.delete(folder.suspects());
   }
 
-  private void recordStatus(JournalEntry.Status status) {
-    if (!status.equals(state().status)) {
+  /** Marks the files' sources for another reading. The files are kept until that has happened. */
+  public synchronized void drop(List<OutputFile> files) {
+    if (files.isEmpty()) {
+      return;
+    }
+    List<String> paths = files.stream().map(OutputFile::path).toList();
+    List<OutputFile> present =
+        files.stream().filter(file -> Files.exists(folder.data().resolve(file.path()))).toList();
+    // Users delete downloads that they have finished with, and that is no damage.
+    if (!present.isEmpty()
+        || RequestIdentity.kindOf(state().request()) == OutputFolder.Kind.FETCH) {
+      messages.notice("restoring what is missing or damaged: " + Words.some(paths, 3, ", "));
+    }
+    for (OutputFile file : present) {
+      if (file.found()) {
+        setAside(file);
+      } else {
+        Disk.move(
+            folder.data().resolve(file.path()), Disk.folder(folder.damaged()).resolve(file.name()));
+      }
+    }
+    Spans sources = Spans.ofEach(files.stream().flatMap(file -> file.sources().stream()).toList());
+    commit(JournalEntry.Publish.dropping(Spans.NONE, sources, state().layout(), paths));
+  }
+
+  /** Moves a file that winnow did not write out of the output, in place of deleting it. */
+  public void setAside(OutputFile file) {
+    Path target = folder.setAside().resolve(file.path());
+    if (Files.exists(target)) {
+      target = folder.setAside().resolve(Disk.uniqueName()).resolve(file.path());
+    }
+    Disk.folder(Disk.parent(target));
+    Disk.move(folder.data().resolve(file.path()), target);
+    messages.notice(
+        "files that winnow did not write have been moved to " + folder.setAside() + ".");
+  }
+
+  public synchronized void recordSampled(JournalEntry.Sampled sampled) {
+    if (!sampled.equals(state().sampled())) {
+      record(sampled);
+    }
+  }
+
+  public synchronized void recordStatus(UnaryOperator<JournalEntry.Status> change) {
+    JournalEntry.Status status = change.apply(state().status());
+    if (!status.equals(state().status())) {
       record(status);
+    }
+  }
+
+  public void recordKept(Spans sources) {
+    record(new JournalEntry.Kept(sources));
+  }
+
+  /** For the end of a run that left nothing to do. */
+  public synchronized void tidy() {
+    journal.shorten();
+    if (state().holdings().stream()
+        .noneMatch(holding -> holding.state() == Holding.State.NEEDS_REREAD)) {
+      Disk.deleteTree(folder.damaged());
+    }
+    if (state().isSettled()) {
+      Disk.deleteTree(folder.partial());
     }
   }
 
@@ -125,8 +205,8 @@ public final class Store {
     return folder.staged().resolve(Disk.uniqueName() + ".parquet");
   }
 
-  /** Makes the progress durable. {@code schema} is that of the rows, even if there are none. */
-  public void stage(Reading reading, Schema schema, BatchExecutor.@Nullable Staged rows) {
+  /** Makes the progress durable. */
+  public void stage(ScannedFiles scanned, Stamp stamp, @Nullable StagedRows rows) {
     String checksum = "";
     if (rows != null) {
       Disk.sync(rows.file());
@@ -134,120 +214,112 @@ public final class Store {
       checksum = Disk.checksum(rows.file());
     }
     synchronized (this) {
-      int first = state().nextSource;
-      int number = numberOf(schema);
-      List<IngestedFile> sources = new ArrayList<>();
-      for (FileId file : reading.files()) {
-        sources.add(
-            new IngestedFile(
-                first + sources.size(),
-                file,
-                reading.dates(),
-                number,
-                reading.typeOrigin(),
-                reading.signature()));
+      int first = journal.nextSource();
+      List<IngestedFile> sources = ingested(scanned, stamp, first);
+      List<StagedFile> files = new ArrayList<>();
+      if (rows != null) {
+        files.add(
+            new StagedFile(
+                String.valueOf(rows.file().getFileName()),
+                Disk.size(rows.file()),
+                checksum,
+                journal.numberOf(rows.stored()),
+                first,
+                sources.size(),
+                null,
+                false));
       }
-      StagedFile file =
-          rows == null
+      record(new JournalEntry.Staged(sources, files));
+    }
+  }
+
+  /** Makes the progress durable. */
+  public synchronized void stage(List<Download> downloads, Stamp stamp) {
+    Disk.syncFolder(folder.staged());
+    List<IngestedFile> sources = new ArrayList<>();
+    List<StagedFile> files = new ArrayList<>();
+    for (Download download : downloads) {
+      int id = journal.nextSource() + sources.size();
+      sources.addAll(
+          ingested(
+              new ScannedFiles(
+                  List.of(download.source()),
+                  download.dates(),
+                  true,
+                  TypeOrigin.STORED,
+                  Schema.EMPTY),
+              stamp,
+              id));
+      files.add(download.file().renumbered(journal.numberOf(Schema.EMPTY), id));
+    }
+    record(new JournalEntry.Staged(sources, files));
+  }
+
+  private List<IngestedFile> ingested(ScannedFiles scanned, Stamp stamp, int firstId) {
+    int schema = journal.numberOf(scanned.schema());
+    Integer provenance = stamp.provenance() == null ? null : journal.numberOf(stamp.provenance());
+    List<IngestedFile> sources = new ArrayList<>();
+    for (FileId file : scanned.files()) {
+      sources.add(
+          new IngestedFile(
+              firstId + sources.size(),
+              file,
+              scanned.dates(),
+              scanned.untrimmed(),
+              stamp.partitioning().daysCoveredBy(file.key()),
+              schema,
+              scanned.typeOrigin(),
+              stamp.signature(),
+              provenance));
+    }
+    return sources;
+  }
+
+  /** Takes over what a shard has staged, once its files have been moved here. */
+  synchronized void stageAll(StoreState shard) {
+    int offset = journal.nextSource();
+    List<IngestedFile> sources = new ArrayList<>();
+    for (Holding holding : shard.holdings()) {
+      IngestedFile source = holding.source();
+      Integer provenance =
+          source.provenance() == null
               ? null
-              : new StagedFile(
-                  String.valueOf(rows.file().getFileName()),
-                  Disk.size(rows.file()),
-                  checksum,
-                  numberOf(rows.stored()),
-                  first,
-                  sources.size());
-      record(new JournalEntry.Staged(sources, file));
+              : journal.numberOf(shard.provenances().get(source.provenance()));
+      sources.add(
+          source.renumbered(
+              source.id() + offset,
+              journal.numberOf(shard.schemas().get(source.schema())),
+              provenance));
     }
+    record(
+        new JournalEntry.Staged(
+            sources,
+            shard.stagedFiles().stream()
+                .map(
+                    file ->
+                        file.renumbered(
+                            journal.numberOf(shard.schemas().get(file.stored())),
+                            file.firstSource() + offset))
+                .toList()));
   }
 
-  synchronized int numberOf(Schema schema) {
-    if (state().numberOf(schema) < 0) {
-      record(new JournalEntry.NewSchema(schema));
-    }
-    return state().numberOf(schema);
-  }
-
-  public synchronized long stagedBytes() {
-    return state().stagedFiles.stream().mapToLong(StagedFile::bytes).sum();
-  }
-
-  public synchronized Totals totals() {
-    return totalsOf(state());
-  }
-
-  static Totals totalsOf(StoreState state) {
-    var files = state.files.values();
-    return new Totals(
-        files.size(),
-        files.stream().mapToLong(OutputFile::rows).sum(),
-        files.stream().mapToLong(OutputFile::bytes).sum());
-  }
-
-  /** The sources of which the output holds at least one row. */
-  public synchronized Spans sourcesWithRows() {
-    Set<Integer> ids = new HashSet<>();
-    state()
-        .files
-        .values()
-        .forEach(file -> file.runs().list().forEach(run -> ids.add(run.source())));
-    return Spans.ofEach(ids);
-  }
-
-  /**
-   * The commit point of every change to the output folder. Added files wait in {@code outgoing}.
-   */
+  /** The commit point of every change to the output folder. */
   public synchronized void commit(JournalEntry.Publish intent) {
-    Set<StagedFile> used = new HashSet<>(state().stagedFiles);
+    Set<StagedFile> used = new HashSet<>(state().stagedFiles());
     Disk.syncFolder(folder.outgoing());
     record(intent);
-    applyIntent();
-    state().stagedFiles.forEach(used::remove);
+    carryOut(intent);
+    state().stagedFiles().forEach(used::remove);
     used.forEach(file -> Disk.delete(folder.staged().resolve(file.name())));
   }
 
-  /** Safe to repeat from any point. */
-  private void applyIntent() {
-    JournalEntry.Publish intent = state().pendingIntent;
-    if (intent == null) {
-      return;
-    }
-    Set<Path> touched = new TreeSet<>(Comparator.reverseOrder());
-    for (OutputFile file : intent.added()) {
-      Path waiting = folder.outgoing().resolve(file.name());
-      Path target = folder.data().resolve(file.path());
-      if (Files.exists(waiting)) {
-        Disk.folder(Disk.parent(target));
-        Disk.move(waiting, target);
-      }
-      addFolders(target, touched);
-    }
-    for (String path : intent.removed()) {
-      Disk.delete(folder.data().resolve(path));
-      addFolders(folder.data().resolve(path), touched);
-    }
-    for (Path changed : touched) {
-      boolean gone =
-          !changed.equals(folder.data()) && !intent.removed().isEmpty() && deleteIfEmpty(changed);
-      if (!gone && Files.isDirectory(changed)) {
-        Disk.syncFolder(changed);
-      }
-    }
+  private void carryOut(JournalEntry.Publish intent) {
+    FileMoves.carryOut(folder, intent);
     record(new JournalEntry.Moved());
   }
 
-  private void addFolders(Path file, Set<Path> folders) {
-    for (Path above = file; !above.equals(folder.data()); ) {
-      above = Disk.parent(above);
-      folders.add(above);
-    }
-  }
-
-  static boolean deleteIfEmpty(Path folder) {
-    try {
-      return Disk.children(folder).isEmpty() && Files.deleteIfExists(folder);
-    } catch (IOException inUse) {
-      return false;
-    }
+  synchronized void record(JournalEntry entry) {
+    journal.append(entry);
+    messages.detail("journal: " + entry.getClass().getSimpleName());
   }
 }

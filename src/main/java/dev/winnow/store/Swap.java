@@ -1,12 +1,18 @@
 package dev.winnow.store;
 
 import dev.winnow.store.journal.Journal;
+import dev.winnow.store.journal.StoreState;
+import dev.winnow.support.Digest;
 import dev.winnow.support.Disk;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Set;
+import java.util.stream.Stream;
 
-/** Puts a finished replacement in an output folder's place. Every step is safe to repeat. */
+/**
+ * Builds a replacement beside an output folder, and puts it in that folder's place. Every step is
+ * safe to repeat.
+ */
 final class Swap {
   private Swap() {}
 
@@ -17,6 +23,36 @@ final class Swap {
 
   static boolean isUnderWay(OutputFolder folder) {
     return Files.exists(committedJournal(folder));
+  }
+
+  static StoreState committedState(OutputFolder folder) {
+    return new Journal(committedJournal(folder)).state();
+  }
+
+  /** An abandoned attempt at other dates would bring its rows along. */
+  static boolean canResume(OutputFolder folder, RequestIdentity identity, String range) {
+    return Files.exists(rangeMark(folder, range))
+        && identity.isSameAs(folder.replacement().readState());
+  }
+
+  private static Path rangeMark(OutputFolder folder, String range) {
+    return folder.replacement().state().resolve("range-" + Digest.of(range));
+  }
+
+  /** The folder in which to build, emptied unless it holds an attempt at the same. */
+  static OutputFolder prepare(OutputFolder folder, RequestIdentity identity, String range) {
+    OutputFolder next = folder.replacement();
+    if (!canResume(folder, identity, range)) {
+      Disk.delete(next.journal());
+      Disk.deleteTree(next.data());
+      Disk.deleteTree(next.state());
+    } else if (Journal.isFormat1(next.journal())) {
+      // Format 1 kept the rejects of both pulls together.
+      RejectLog.copy(folder, next);
+    }
+    Permissions.copy(folder.data(), Disk.folder(next.data()));
+    Disk.folder(rangeMark(folder, range));
+    return next;
   }
 
   static void begin(OutputFolder folder) {
@@ -31,6 +67,9 @@ final class Swap {
     OutputFolder next = folder.replacement();
     if (isUnderWay(folder)) {
       if (Files.exists(next.data())) {
+        if (!Journal.isFormat1(committedJournal(folder))) {
+          Disk.deleteTree(folder.rejects());
+        }
         if (Files.exists(old)) {
           // Someone has made the folder anew since the old one was moved away.
           folder.requireOnly(Set.of());
@@ -42,8 +81,9 @@ final class Swap {
         Disk.move(next.data(), folder.data());
       }
       Disk.syncFolder(Disk.parent(folder.data()));
-      Disk.deleteTree(next.state());
-      Disk.deleteTree(folder.shards());
+      RejectLog.copy(next, folder);
+      Stream.of(next.state(), folder.shards(), folder.damaged(), folder.suspects())
+          .forEach(Disk::deleteTree);
       Disk.move(committedJournal(folder), folder.journal());
       Disk.syncFolder(folder.state());
     }
@@ -51,6 +91,6 @@ final class Swap {
   }
 
   private static void requireOnlyOurFiles(OutputFolder folder) {
-    folder.requireOnly(new Journal(folder.journal()).state().files.keySet());
+    folder.requireOnly(folder.readState().files().keySet());
   }
 }

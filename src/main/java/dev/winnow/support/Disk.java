@@ -66,6 +66,32 @@ public final class Disk {
     return parent == null ? file : parent;
   }
 
+  /** The absolute path without links, as far as it exists. */
+  public static Path resolved(Path path) {
+    Path absolute = path.toAbsolutePath();
+    Path parent = absolute.getParent();
+    if (Files.exists(absolute)) {
+      return get(absolute::toRealPath);
+    }
+    return parent == null
+        ? absolute
+        : resolved(parent).resolve(String.valueOf(absolute.getFileName())).normalize();
+  }
+
+  /** The modification time, in milliseconds. */
+  public static long modified(Path file) {
+    return get(() -> Files.getLastModifiedTime(file).toMillis());
+  }
+
+  /** False if the folder is still there. */
+  public static boolean deleteIfEmpty(Path folder) {
+    try {
+      return children(folder).isEmpty() && Files.deleteIfExists(folder);
+    } catch (IOException inUse) {
+      return false;
+    }
+  }
+
   public static long size(Path file) {
     return get(() -> Files.size(file));
   }

@@ -1,7 +1,6 @@
 package dev.winnow.support;
 
-import dev.winnow.WinnowException;
-import dev.winnow.WinnowException.Category;
+import dev.winnow.support.Failure.Category;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.channels.ClosedByInterruptException;
@@ -10,36 +9,36 @@ import java.nio.file.InvalidPathException;
 import java.nio.file.NoSuchFileException;
 import java.util.List;
 
-/** Makes the one public exception. */
+/** Makes each category of {@link Failure}. */
 public final class Failures {
   private Failures() {}
 
-  public static WinnowException request(String message) {
-    return new WinnowException(Category.REQUEST, message);
+  public static Failure request(String message) {
+    return new Failure(Category.REQUEST, message);
   }
 
-  public static WinnowException incomplete(String message) {
-    return new WinnowException(Category.INCOMPLETE, message);
+  public static Failure incomplete(String message) {
+    return new Failure(Category.INCOMPLETE, message);
   }
 
-  public static WinnowException access(String message) {
-    return new WinnowException(Category.ACCESS, message);
+  public static Failure access(String message) {
+    return new Failure(Category.ACCESS, message);
   }
 
-  public static WinnowException folder(String message) {
-    return new WinnowException(Category.FOLDER, message);
+  public static Failure folder(String message) {
+    return new Failure(Category.FOLDER, message);
   }
 
-  public static WinnowException data(String message) {
-    return new WinnowException(Category.DATA, message);
+  public static Failure data(String message) {
+    return new Failure(Category.DATA, message);
   }
 
-  public static WinnowException cancelled() {
-    return new WinnowException(
+  public static Failure cancelled() {
+    return new Failure(
         Category.CANCELLED, "interrupted. Progress is kept: run the same command to go on.");
   }
 
-  public static WinnowException disk(String cause) {
+  public static Failure disk(String cause) {
     return incomplete(
         "the disk failed or is full: "
             + cause
@@ -47,12 +46,12 @@ public final class Failures {
   }
 
   /** The same failure, with the name of the file that it is about. */
-  public static WinnowException in(Object file, WinnowException failure) {
-    return new WinnowException(failure.category(), file + ": " + failure.getMessage());
+  public static Failure in(Object file, Failure failure) {
+    return new Failure(failure.category(), file + ": " + failure.getMessage());
   }
 
   /** One failure for all the files that could not be read. Damage outranks a network fault. */
-  public static WinnowException ofFiles(List<FileFailure> failures) {
+  public static Failure ofFiles(List<FileFailure> failures) {
     List<String> reasons =
         failures.stream().map(failure -> String.valueOf(failure.getMessage())).sorted().toList();
     String message =
@@ -72,9 +71,9 @@ public final class Failures {
   }
 
   /** Classifies any exception; an unexpected one is a bug. */
-  public static WinnowException of(Throwable thrown) {
+  public static Failure of(Throwable thrown) {
     Throwable cause = thrown instanceof UncheckedIOException io ? io.getCause() : thrown;
-    if (cause instanceof WinnowException known) {
+    if (cause instanceof Failure known) {
       return known;
     } else if (cause instanceof Categorized categorized) {
       return categorized.toFailure();
@@ -93,14 +92,13 @@ public final class Failures {
           "Java ran out of memory. Progress is kept: give it more, as with WINNOW_OPTS=-Xmx4g.");
     }
     // Only the frames are kept: a foreign message further down could hold a signed link.
-    var bug =
-        new WinnowException(Category.INTERNAL, "a bug in winnow, please report it: " + thrown);
+    var bug = new Failure(Category.INTERNAL, "a bug in winnow, please report it: " + thrown);
     bug.setStackTrace(thrown.getStackTrace());
     return bug;
   }
 
   /** An internal exception that knows what to tell the user if nothing handles it. */
   public interface Categorized {
-    WinnowException toFailure();
+    Failure toFailure();
   }
 }

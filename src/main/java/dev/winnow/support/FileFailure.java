@@ -1,7 +1,5 @@
 package dev.winnow.support;
 
-import dev.winnow.WinnowException;
-
 /** One source file cannot be read, which does not stop the others. Whoever catches it names it. */
 public final class FileFailure extends RuntimeException implements Failures.Categorized {
   private static final long serialVersionUID = 1L;
@@ -38,7 +36,7 @@ public final class FileFailure extends RuntimeException implements Failures.Cate
   }
 
   @Override
-  public WinnowException toFailure() {
+  public Failure toFailure() {
     String message = String.valueOf(getMessage());
     return kind == Kind.DAMAGED ? Failures.data(message) : Failures.incomplete(message);
   }

@@ -94,6 +94,15 @@ public final class Tasks implements AutoCloseable {
     }
   }
 
+  /** For a caller that is about to throw the failure that came first. */
+  public static void awaitQuietly(Future<?> future) {
+    try {
+      await(future);
+    } catch (RuntimeException later) {
+      // The first failure is the one that matters.
+    }
+  }
+
   /** The result, or the task's own exception. */
   public static <T> T await(Future<T> future) {
     try {

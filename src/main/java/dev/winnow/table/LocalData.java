@@ -1,6 +1,5 @@
 package dev.winnow.table;
 
-import dev.winnow.app.Session;
 import dev.winnow.csv.CsvFormat;
 import dev.winnow.csv.TextFiles;
 import dev.winnow.duckdb.Engine;
@@ -10,12 +9,12 @@ import dev.winnow.model.TypeOrigin;
 import dev.winnow.options.Settings;
 import dev.winnow.relation.Relation;
 import dev.winnow.relation.Relation.Part;
-import dev.winnow.source.local.LocalFiles;
 import dev.winnow.store.OutputFolder;
 import dev.winnow.store.PulledFolder;
 import dev.winnow.support.Disk;
 import dev.winnow.support.Failures;
 import dev.winnow.support.FileFailure;
+import dev.winnow.support.Tasks;
 import dev.winnow.support.Words;
 import dev.winnow.types.Types;
 import java.nio.file.Files;
@@ -43,7 +42,8 @@ public final class LocalData {
     READ
   }
 
-  private final Session session;
+  private final Tasks tasks;
+  private final Settings.Parsing parsing;
   private final Engine engine;
   private final Types types;
   private final TextFiles textFiles;
@@ -51,16 +51,17 @@ public final class LocalData {
   /** The file that each unpacked one came from. */
   private final Map<Path, Path> originals = new ConcurrentHashMap<>();
 
-  public LocalData(Session session) {
-    this.session = session;
-    this.engine = session.engine();
+  public LocalData(Engine engine, Tasks tasks, TextFiles textFiles, Settings.Parsing parsing) {
+    this.engine = engine;
+    this.tasks = tasks;
     this.types = new Types(engine);
-    this.textFiles = new TextFiles(session);
+    this.textFiles = textFiles;
+    this.parsing = parsing;
   }
 
   /** Follows {@code --types} and {@code --all-text}. */
   public Table open(String path, IfIncomplete ifIncomplete) {
-    Settings.Parsing parsing = session.settings().parsing();
+
     Table table =
         read(
             path,
@@ -93,41 +94,33 @@ public final class LocalData {
 
   private Table read(
       String path, IfIncomplete ifIncomplete, Guessing guessing, Map<String, String> typed) {
-    // From here on, DuckDB has somewhere to spill.
-    session.scratch();
+
     Schema declared = types.declared(typed);
     Optional<DatabaseTable> stored =
         DatabaseTable.parse(path).filter(table -> Files.isRegularFile(table.file()));
-    Optional<Path> folder =
-        LocalFiles.existing(path)
-            .filter(Files::isDirectory)
-            .map(found -> Disk.get(found::toRealPath));
+    Optional<OutputFolder> pull =
+        LocalFiles.folderAt(path).map(OutputFolder::at).filter(OutputFolder::holdsPull);
     if (stored.isPresent() && !typed.isEmpty()) {
       throw Failures.request("--types does not apply to a database's table. Use CAST in the SQL.");
     } else if (stored.isPresent()) {
       return new Table(stored.get().read(engine), List.of(stored.get().file()));
-    } else if (folder.map(OutputFolder::at).filter(OutputFolder::holdsPull).isPresent()) {
-      var pulled = new PulledFolder(OutputFolder.at(folder.get()));
+    } else if (pull.isPresent()) {
+      var pulled = new PulledFolder(pull.get());
       if (ifIncomplete == IfIncomplete.REFUSE) {
         pulled.unfinished().ifPresent(why -> refuse(path, why));
       }
       return new Table(
           join(List.of(pulled.part()), List.of(pulled.schema()), declared), pulled.files());
     }
-    List<Path> files = new LocalFiles(session).matching(path);
-    List<Part> parts =
-        partsOf(files, new HiveFolders(engine, folder.orElseGet(() -> folderAbove(path)), files));
+    LocalFiles found = LocalFiles.find(() -> engine, path);
+    List<Path> files = found.files();
+    List<Part> parts = partsOf(files, new HiveFolders(engine, found.root(), files));
     return new Table(
         join(
             parts,
             parts.stream().map(part -> schemaOf(part, guessing, declared)).toList(),
             declared),
         files);
-  }
-
-  /** The folder that holds a file, or in which a glob's wildcards start. */
-  private static Path folderAbove(String path) {
-    return Path.of(path.replaceFirst("[^/\\\\]*([*?\\[].*)?$", "")).toAbsolutePath().normalize();
   }
 
   private Relation join(List<Part> parts, List<Schema> schemas, Schema declared) {
@@ -160,8 +153,7 @@ public final class LocalData {
   }
 
   private List<Part> partsOf(List<Path> files, HiveFolders folders) {
-    List<Path> plain =
-        session.tasks().map(files, engine.threads(), file -> about(file, this::unpack));
+    List<Path> plain = tasks.map(files, engine.threads(), file -> about(file, this::unpack));
 
     List<Path> parquet = new ArrayList<>();
     List<Part> parts = new ArrayList<>();

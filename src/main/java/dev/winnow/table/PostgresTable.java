@@ -10,6 +10,7 @@ import dev.winnow.model.SqlType.Plain;
 import dev.winnow.relation.Relation;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -46,6 +47,13 @@ public final class PostgresTable {
           Map.entry("JSON", "JSON"));
 
   private PostgresTable() {}
+
+  /** A name that needs no quotes. */
+  public static String plainName(String text) {
+    String plain =
+        text.toLowerCase(Locale.ROOT).replaceAll("[^a-z0-9]+", "_").replaceAll("^_|_$", "");
+    return plain.isEmpty() ? "data" : plain;
+  }
 
   /** Text lengths and decimal precision come from the rows; without any, the types stay wide. */
   public static String statement(Engine engine, String table, Relation relation) {

@@ -1,7 +1,7 @@
 package dev.winnow.table;
 
-import dev.winnow.app.Session;
 import dev.winnow.csv.TextFiles;
+import dev.winnow.duckdb.Engine;
 import dev.winnow.duckdb.SqlFailure;
 import dev.winnow.model.Schema;
 import dev.winnow.options.Settings.ListFilter;
@@ -18,11 +18,13 @@ import java.util.Objects;
  * Reads the values for {@code --in} and {@code --not-in}, from a table's column or a plain list.
  */
 public final class ValueListLoader {
-  private final Session session;
+  private final Engine engine;
+  private final TextFiles textFiles;
   private final LocalData local;
 
-  public ValueListLoader(Session session, LocalData local) {
-    this.session = session;
+  public ValueListLoader(Engine engine, TextFiles textFiles, LocalData local) {
+    this.engine = engine;
+    this.textFiles = textFiles;
     this.local = local;
   }
 
@@ -40,7 +42,7 @@ public final class ValueListLoader {
   }
 
   private ValueList readText(ListFilter list) {
-    var textFiles = new TextFiles(session);
+
     Path plain = textFiles.plain(list.path());
     Schema header = textFiles.formatOf(plain).map(csv -> csv.columns()).orElse(Schema.EMPTY);
     // In a .txt file a comma is part of a value, as in "Smith, Jones Inc", unless a header says
@@ -53,10 +55,8 @@ public final class ValueListLoader {
       return readColumn(list, local.untyped(list.path()));
     }
     Relation lines =
-        Relation.lines(
-            session.engine(), plain, Objects.requireNonNullElse(list.listColumn(), list.column()));
-    return new ValueList(
-        session.engine(), list.column(), list.sense(), lines, lines.schema().get(0).name());
+        Relation.lines(engine, plain, Objects.requireNonNullElse(list.listColumn(), list.column()));
+    return new ValueList(engine, list.column(), list.sense(), lines, lines.schema().get(0).name());
   }
 
   private ValueList readColumn(ListFilter list, Relation table) {
@@ -74,7 +74,7 @@ public final class ValueListLoader {
                   Words.some(columns.names(), 20, ", ")));
     }
     return new ValueList(
-        session.engine(),
+        engine,
         list.column(),
         list.sense(),
         table,

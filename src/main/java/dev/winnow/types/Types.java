@@ -1,6 +1,5 @@
 package dev.winnow.types;
 
-import dev.winnow.WinnowException;
 import dev.winnow.duckdb.Engine;
 import dev.winnow.duckdb.SqlFailure;
 import dev.winnow.model.Column;
@@ -14,6 +13,7 @@ import dev.winnow.model.SqlType.Nested;
 import dev.winnow.model.SqlType.Plain;
 import dev.winnow.model.SqlType.Temporal;
 import dev.winnow.model.TypeOrigin;
+import dev.winnow.support.Failure;
 import dev.winnow.support.Failures;
 import java.util.Comparator;
 import java.util.List;
@@ -69,7 +69,7 @@ public final class Types {
     }
 
     @Override
-    public WinnowException toFailure() {
+    public Failure toFailure() {
       return Failures.data(
           "column \"%s\" has types in different files that no one type holds. Choose one, as in --types %<s=VARCHAR."
               .formatted(column));

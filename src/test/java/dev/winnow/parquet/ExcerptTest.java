@@ -3,7 +3,6 @@ package dev.winnow.parquet;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.winnow.io.CostModel;
 import dev.winnow.model.Condition;
 import dev.winnow.model.Span;
 import dev.winnow.model.Spans;
@@ -64,7 +63,7 @@ class ExcerptTest {
       List<Integer> columns = IntStream.range(0, footer.columnCount()).boxed().toList();
       Excerpt excerpt =
           Excerpt.of(footer, List.of(0), Condition.ANYTHING)
-              .narrowTo(rows, columns, this, new CostModel(mergeGapBytes));
+              .narrowTo(rows, columns, this, mergeGapBytes);
       for (Spans missing = excerpt.missing(this);
           !missing.isEmpty();
           missing = excerpt.missing(this)) {

@@ -5,8 +5,8 @@ import static java.nio.file.StandardCopyOption.REPLACE_EXISTING;
 import static java.nio.file.StandardOpenOption.APPEND;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.winnow.WinnowException;
 import dev.winnow.store.journal.Journal;
+import dev.winnow.support.Failure;
 import dev.winnow.testing.PullTest;
 import dev.winnow.testing.Run;
 import java.io.IOException;
@@ -89,7 +89,7 @@ class StateTest extends PullTest {
   void aNewerFormatIsRefusedUntouched() throws IOException {
     putDays(1, 1, 8);
     fetch().succeeds();
-    String newer = Files.readString(journal()).replace("journal 1", "journal 2");
+    String newer = Files.readString(journal()).replace("journal 2", "journal 3");
     Files.writeString(journal(), newer);
     fetch("--overwrite").exits(5, "newer winnow");
     assertThat(journal()).hasContent(newer);
@@ -131,10 +131,9 @@ class StateTest extends PullTest {
         Files.writeString(journal(), String.join("\n", damaged) + "\n");
       }
       try {
-        assertThat(new Journal(journal()).state().files).hasSizeLessThanOrEqualTo(3);
-      } catch (WinnowException e) {
-        assertThat(e.category())
-            .isIn(WinnowException.Category.DATA, WinnowException.Category.FOLDER);
+        assertThat(new Journal(journal()).state().files()).hasSizeLessThanOrEqualTo(3);
+      } catch (Failure e) {
+        assertThat(e.category()).isIn(Failure.Category.DATA, Failure.Category.FOLDER);
         refused++;
       }
     }
@@ -160,7 +159,10 @@ class StateTest extends PullTest {
   void aSwapThatStoppedAfterAnyStepIsFinished(int steps) throws IOException {
     putDays(1, 2, 8);
     fetch().succeeds();
-    command("fetch", "--where", TENNESSEE, "--out", state().resolve("next")).succeeds();
+    command("fetch", "--where", TENNESSEE, "--out", temp.resolve("next")).succeeds();
+    for (String name : List.of("next", "next.winnow")) {
+      Files.move(temp.resolve(name), state().resolve(name));
+    }
     List<List<Path>> moves =
         List.of(
             List.of(state().resolve("next.winnow/journal"), state().resolve("journal.next")),

@@ -116,6 +116,11 @@ public final class Service implements DemoDataset, AutoCloseable {
     return put(key, name, text.getBytes(UTF_8));
   }
 
+  /** Lists a file again as it was. */
+  public void add(File file) {
+    files.add(file);
+  }
+
   public void remove(File file) {
     files.remove(file);
   }

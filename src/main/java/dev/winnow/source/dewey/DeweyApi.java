@@ -3,17 +3,19 @@ package dev.winnow.source.dewey;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.winnow.WinnowException;
 import dev.winnow.http.Http;
 import dev.winnow.http.HttpStatusException;
+import dev.winnow.http.Link;
 import dev.winnow.model.Description;
 import dev.winnow.model.FileId;
 import dev.winnow.model.Partitioning;
 import dev.winnow.model.Partitioning.Kind;
+import dev.winnow.source.Duplicates;
 import dev.winnow.source.SourceFile;
+import dev.winnow.support.Clock;
+import dev.winnow.support.Failure;
 import dev.winnow.support.Failures;
 import dev.winnow.support.Json;
-import dev.winnow.support.Tasks;
 import java.io.IOException;
 import java.net.URLEncoder;
 import java.time.Duration;
@@ -24,12 +26,9 @@ import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeParseException;
 import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The three endpoints of the Dewey API, as values. */
@@ -38,6 +37,11 @@ final class DeweyApi {
   record Bounds(@Nullable String after, @Nullable String before) {}
 
   record Entry(FileId id, String extension, String link) {
+    /** A file that is listed as empty may well have rows. */
+    long trustedSize() {
+      return id.size() == 0 ? FileId.UNKNOWN_SIZE : id.size();
+    }
+
     @Override
     public String toString() {
       return id.toString();
@@ -64,12 +68,12 @@ final class DeweyApi {
   }
 
   private static final int MAX_PAGES = 100_000;
-  private static final int DESCRIBE_TRIES = 4;
 
   private final Http http;
+  private final Clock clock;
   private final DatasetAddress address;
 
-  DeweyApi(Http http, DatasetAddress address, @Nullable String apiKey) {
+  DeweyApi(Http http, DatasetAddress address, @Nullable String apiKey, Clock clock) {
     String key = apiKey == null ? "" : apiKey.strip();
     if (key.isEmpty()) {
       throw Failures.access(
@@ -77,7 +81,8 @@ final class DeweyApi {
     } else if (!key.matches("[!-~]+")) {
       throw Failures.access("the API key holds a space or a special character. Copy it again.");
     }
-    http.authorize(address.origin(), key);
+    http.authorize(address.origin(), "X-API-Key", key);
+    this.clock = clock;
     this.http = http;
     this.address = address;
   }
@@ -99,18 +104,11 @@ final class DeweyApi {
     return new Partitioning(kind, Json.text(json, "partition_column"), first, last);
   }
 
-  /** Tries only a few times, since no pull should wait long for a citation. */
   Description describe() {
-    for (int tries = 1; ; tries++) {
-      try {
-        return descriptionOf(http.jsonOnce(address.url() + "/describe"));
-      } catch (IOException e) {
-        if (tries == DESCRIBE_TRIES
-            || (e instanceof HttpStatusException refusal && !refusal.isRetryable())) {
-          throw explain(e);
-        }
-        Tasks.sleep(tries * 500L);
-      }
+    try {
+      return descriptionOf(http.optionalJson(address.url() + "/describe"));
+    } catch (IOException e) {
+      throw explain(e);
     }
   }
 
@@ -149,7 +147,7 @@ final class DeweyApi {
 
   private List<Entry> entries(JsonNode links) {
     List<Entry> entries = new ArrayList<>();
-    Map<FileId, Set<String>> pathsById = new HashMap<>();
+
     for (JsonNode file : links) {
       String link = file.path("link").asText("");
       String name = file.path("file_name").asText("");
@@ -159,19 +157,27 @@ final class DeweyApi {
       String key = Json.text(file, "partition_key");
       long size = Math.max(FileId.UNKNOWN_SIZE, file.path("file_size_bytes").asLong(-1));
       var id = new FileId(key, name, size, file.path("modified_at").asText(""));
-      // Two files that agree in everything but their links are still two files.
-      Set<String> paths = pathsById.computeIfAbsent(id, twin -> new LinkedHashSet<>());
-      if (paths.add(link.split("\\?", 2)[0]) && paths.size() > 1) {
-        id = new FileId(id.key(), name, size, id.version() + " #" + paths.size());
-      }
+
       String extension = file.path("file_extension").asText(SourceFile.extensionOf(name));
       entries.add(new Entry(id, extension.intern(), link));
     }
-    return entries;
+    // Links differ in every entry, so only the bytes tell a repeat from a second file of one name.
+    List<FileId> ids =
+        Duplicates.idsOf(entries.stream().map(this::fileOf).toList(), SourceFile::id);
+    return IntStream.range(0, ids.size())
+        .mapToObj(i -> new Entry(ids.get(i), entries.get(i).extension(), entries.get(i).link()))
+        .toList();
+  }
+
+  private SourceFile fileOf(Entry entry) {
+    return new SourceFile(
+        entry.id(),
+        entry.extension(),
+        () -> http.file(Link.fixed(entry.link()), entry.trustedSize()).get());
   }
 
   /** Never, if the time is unreadable or already past by this clock: a refusal then renews. */
-  private static Instant renewAt(String expiresAt) {
+  private Instant renewAt(String expiresAt) {
     try {
       var parsed =
           DateTimeFormatter.ISO_DATE_TIME.parseBest(
@@ -180,7 +186,7 @@ final class DeweyApi {
           parsed instanceof LocalDateTime local
               ? local.toInstant(ZoneOffset.UTC)
               : Instant.from(parsed);
-      long lifeMillis = Duration.between(Instant.now(), expiry).toMillis();
+      long lifeMillis = Duration.between(clock.now(), expiry).toMillis();
       return lifeMillis < 500 ? Instant.MAX : expiry.minusMillis(Math.min(600_000, lifeMillis / 5));
     } catch (DateTimeParseException e) {
       return Instant.MAX;
@@ -201,7 +207,7 @@ final class DeweyApi {
     }
   }
 
-  private WinnowException explain(IOException failure) {
+  private Failure explain(IOException failure) {
     String said = Objects.toString(failure.getMessage());
     return switch (failure instanceof HttpStatusException refusal ? refusal.status() : 0) {
       case 401 -> Failures.access("the API refused the key: " + said + ". Check DEWEY_API_KEY.");
@@ -223,7 +229,7 @@ final class DeweyApi {
     };
   }
 
-  private WinnowException unexpectedReply(String what) {
+  private Failure unexpectedReply(String what) {
     return Failures.incomplete(
         "the API at %s sent %s. Check the address, or try again later."
             .formatted(address.origin(), what));

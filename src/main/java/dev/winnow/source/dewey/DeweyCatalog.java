@@ -1,25 +1,26 @@
 package dev.winnow.source.dewey;
 
-import dev.winnow.WinnowException;
-import dev.winnow.WinnowException.Category;
 import dev.winnow.http.Http;
 import dev.winnow.model.Dates;
 import dev.winnow.model.Description;
 import dev.winnow.model.FileId;
 import dev.winnow.model.Messages;
 import dev.winnow.model.Partitioning;
-import dev.winnow.parquet.Page;
 import dev.winnow.source.Catalog;
 import dev.winnow.source.FixedCatalog;
 import dev.winnow.source.Selection;
 import dev.winnow.source.SourceFile;
+import dev.winnow.source.SourceProvider;
 import dev.winnow.source.dewey.DeweyApi.Bounds;
 import dev.winnow.source.dewey.DeweyApi.Reply;
+import dev.winnow.support.Failure;
+import dev.winnow.support.Failure.Category;
 import dev.winnow.support.Failures;
 import dev.winnow.support.Tasks;
 import dev.winnow.support.Words;
 import java.time.LocalDate;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -27,12 +28,13 @@ import java.util.Map;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A Dewey dataset: lists it, and proves that the listing is whole. */
-public final class DeweyCatalog implements Catalog {
+public class DeweyCatalog implements Catalog {
   private static final int PAGES_AT_ONCE = 4;
 
   /** Listings in a row that find no further file, before winnow gives up. */
@@ -48,16 +50,18 @@ public final class DeweyCatalog implements Catalog {
   private final DeweyApi api;
   private final DeweyLinks links;
   private final Future<Partitioning> partitioning;
-  private final Future<Description> description;
+  private final AtomicBoolean listedBefore = new AtomicBoolean();
+  private volatile Future<Description> description;
   private final AtomicReference<@Nullable PrefetchedPage> prefetched = new AtomicReference<>();
 
   public DeweyCatalog(
-      DatasetAddress address, @Nullable String apiKey, Http http, Tasks tasks, Messages messages) {
+      DatasetAddress address, @Nullable String apiKey, SourceProvider.Context context) {
+    Http http = context.http().get();
     this.address = address;
-    this.tasks = tasks;
-    this.messages = messages;
-    this.api = new DeweyApi(http, address, apiKey);
-    this.links = new DeweyLinks(api, http);
+    this.tasks = context.tasks();
+    this.messages = context.messages();
+    this.api = new DeweyApi(http, address, apiKey, context.clock());
+    this.links = new DeweyLinks(api, http, context.clock());
     this.partitioning = tasks.call(api::metadata);
     this.description = tasks.call(api::describe);
   }
@@ -84,7 +88,7 @@ public final class DeweyCatalog implements Catalog {
   public Description description() {
     try {
       return Tasks.await(description);
-    } catch (WinnowException e) {
+    } catch (Failure e) {
       if (e.category() == Category.CANCELLED) {
         throw e;
       }
@@ -114,7 +118,11 @@ public final class DeweyCatalog implements Catalog {
    * already read. Listings with the same totals are pooled until they hold every file.
    */
   @Override
-  public List<SourceFile> list(Selection selection, Listener listener) {
+  public List<SourceFile> list(Selection selection, List<FileId> held, Listener listener) {
+    if (listedBefore.getAndSet(true)) {
+      // Files that changed since the last listing may belong to a new version.
+      description = tasks.call(api::describe);
+    }
     var listing = new Listing(selection, listener);
     Reply first = startListing(neededBounds(selection));
     for (int round = 1, withoutProgress = 0; ; round++) {
@@ -143,6 +151,9 @@ public final class DeweyCatalog implements Catalog {
     private boolean hasBothEnds;
     private boolean totalsAgree;
     private long repeats;
+    private long entries;
+    private long entryBytes;
+    private Map<Integer, List<FileId>> idsByPage = new HashMap<>();
 
     Listing(Selection selection, Listener listener) {
       this.selection = selection;
@@ -157,6 +168,10 @@ public final class DeweyCatalog implements Catalog {
       totals = first;
       totalsAgree = true;
       repeats = 0;
+      entries = 0;
+      entryBytes = 0;
+      Map<Integer, List<FileId>> earlierPages = idsByPage;
+      idsByPage = new HashMap<>();
       // The last page comes second, since the columns' types are sampled from both ends.
       List<Integer> pages =
           new ArrayList<>(IntStream.range(2, first.totalPages()).boxed().toList());
@@ -179,7 +194,12 @@ public final class DeweyCatalog implements Catalog {
         pool.clear();
         return false;
       }
-      return pool.size() + repeats == first.totalFiles();
+      // A file on two pages is counted twice too, if the pages stay as they are and their sizes add
+      // up.
+      return pool.size() + repeats == first.totalFiles()
+          || (idsByPage.equals(earlierPages)
+              && entries == first.totalFiles()
+              && entryBytes == first.totalSize());
     }
 
     private synchronized void take(Reply reply, Reply first) {
@@ -189,6 +209,9 @@ public final class DeweyCatalog implements Catalog {
       // Within one page a repeat cannot come from a shift: the service counts that file twice.
       repeats += files.size() - files.stream().map(SourceFile::id).distinct().count();
       files.forEach(file -> pool.put(file.id(), file));
+      entries += files.size();
+      entryBytes += SourceFile.sizeOf(files);
+      idsByPage.put(reply.page(), files.stream().map(SourceFile::id).toList());
       List<SourceFile> fresh = new ArrayList<>(selected(files, selection));
       fresh.removeIf(file -> !announced.add(file.id()));
       listener.listed(fresh, hasBothEnds);
@@ -237,6 +260,8 @@ public final class DeweyCatalog implements Catalog {
 
   private List<SourceFile> selected(List<SourceFile> files, Selection selection) {
     Partitioning partitioning = partitioning();
-    return files.stream().filter(file -> partitioning.selects(selection, file.id().key())).toList();
+    return files.stream()
+        .filter(file -> selection.includes(partitioning, file.id().key()))
+        .toList();
   }
 }

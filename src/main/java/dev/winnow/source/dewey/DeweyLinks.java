@@ -7,6 +7,7 @@ import dev.winnow.source.SourceFile;
 import dev.winnow.source.dewey.DeweyApi.Bounds;
 import dev.winnow.source.dewey.DeweyApi.Entry;
 import dev.winnow.source.dewey.DeweyApi.Reply;
+import dev.winnow.support.Clock;
 import dev.winnow.support.FileFailure;
 import java.time.Instant;
 import java.util.List;
@@ -33,9 +34,11 @@ final class DeweyLinks {
 
   private final DeweyApi api;
   private final Http http;
+  private final Clock clock;
   private final Map<FileId, SignedLink> links = new ConcurrentHashMap<>();
 
-  DeweyLinks(DeweyApi api, Http http) {
+  DeweyLinks(DeweyApi api, Http http, Clock clock) {
+    this.clock = clock;
     this.api = api;
     this.http = http;
   }
@@ -76,7 +79,8 @@ final class DeweyLinks {
     SignedLink(Entry entry, LinkPage linkPage) {
       this.url = entry.link();
       this.linkPage = linkPage;
-      this.file = new SourceFile(entry.id(), entry.extension(), http.file(this, entry.id().size()));
+      this.file =
+          new SourceFile(entry.id(), entry.extension(), http.file(this, entry.trustedSize()));
     }
 
     SourceFile update(Entry entry, LinkPage newer) {
@@ -88,7 +92,7 @@ final class DeweyLinks {
     @Override
     public String url() {
       LinkPage current = linkPage;
-      if (Instant.now().isAfter(current.renewAt)) {
+      if (clock.now().isAfter(current.renewAt)) {
         DeweyLinks.this.renew(this, current);
       }
       return url;

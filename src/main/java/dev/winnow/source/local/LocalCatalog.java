@@ -8,6 +8,7 @@ import dev.winnow.source.FixedCatalog;
 import dev.winnow.source.SourceFile;
 import dev.winnow.support.Disk;
 import dev.winnow.support.FileFailure;
+import dev.winnow.table.LocalFiles;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
@@ -18,22 +19,38 @@ import java.util.List;
 import java.util.function.Supplier;
 
 /** Files on a local disk, read through the same seam as remote ones. */
-public final class LocalCatalog extends FixedCatalog {
+final class LocalCatalog extends FixedCatalog {
+  private static final String IDENTITY = "the files ";
+
   private final String glob;
   private final Supplier<List<Path>> matches;
 
-  public LocalCatalog(String glob, Supplier<List<Path>> matches) {
+  LocalCatalog(String glob, Supplier<List<Path>> matches) {
     this.glob = glob;
     this.matches = matches;
   }
 
   @Override
   public String identity() {
-    return "the files " + glob;
+    return IDENTITY + LocalFiles.absolute(glob);
+  }
+
+  /** Format 1 stored the glob as it was typed, so only the files' paths tell its working folder. */
+  @Override
+  public boolean hasIdentity(String stored, List<FileId> held) {
+    Path root = LocalFiles.rootOf(glob);
+    return stored.equals(identity())
+        || (stored.equals(IDENTITY + glob)
+            && held.stream().allMatch(file -> Path.of(file.name()).startsWith(root)));
   }
 
   @Override
-  protected List<SourceFile> files() {
+  public boolean isLocal() {
+    return true;
+  }
+
+  @Override
+  protected List<SourceFile> files(List<FileId> held) {
     return matches.get().stream().map(this::describe).toList();
   }
 
@@ -79,6 +96,11 @@ public final class LocalCatalog extends FixedCatalog {
 
     private static FileFailure changed() {
       return new FileFailure(FileFailure.Kind.CHANGED, "it changed while it was read");
+    }
+
+    @Override
+    public long size() {
+      return id.size();
     }
 
     @Override

@@ -5,89 +5,102 @@ import dev.winnow.http.HttpStatusException;
 import dev.winnow.http.Link;
 import dev.winnow.http.Origin;
 import dev.winnow.model.FileId;
-import dev.winnow.parquet.Page;
+import dev.winnow.model.Messages;
 import dev.winnow.source.FixedCatalog;
 import dev.winnow.source.Selection;
 import dev.winnow.source.SourceFile;
-import dev.winnow.support.Digest;
 import dev.winnow.support.Failures;
 import dev.winnow.support.SafeText;
 import dev.winnow.support.Tasks;
+import dev.winnow.support.Words;
 import java.io.IOException;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.OptionalLong;
-import java.util.regex.Pattern;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** A list of signed or plain URLs. */
-public final class UrlCatalog extends FixedCatalog {
-  public static final String IDENTITY = "a list of URLs";
-
+final class UrlCatalog extends FixedCatalog {
   private static final int STATS_AT_ONCE = 12;
   private static final int FIRST_PAGE_FILES = 500;
-
-  /** The query parameters with which Dewey, S3, CloudFront, Google and Azure sign. */
-  private static final Pattern SIGNATURE =
-      Pattern.compile(
-          "(?i)(x-amz-.*|x-goog-.*|secret|signature|expires|token|policy|key-pair-id"
-              + "|awsaccesskeyid|googleaccessid|sig|s[eprtv]|spr|sip|sk[a-z]{1,3})(=.*)?");
 
   private final List<String> urls;
   private final Http http;
   private final Tasks tasks;
+  private final Messages messages;
+  private final String unknownVersion = FileId.newUnknownVersion();
 
-  /** A file that is listed twice, even under two signatures, is read once. */
-  public UrlCatalog(List<String> listed, Http http, Tasks tasks) {
-    Map<String, String> byFile = new LinkedHashMap<>();
+  UrlCatalog(List<String> listed, Http http, Tasks tasks, Messages messages) {
     for (String url : listed) {
       if (Origin.of(url).isEmpty()) {
         throw Failures.request(
             "\"%s\" is not an http or https URL. List one URL a line."
                 .formatted(SafeText.shorten(url.split("\\?", 2)[0], 80)));
       }
-      byFile.put(nameOf(url), url);
     }
-    if (byFile.isEmpty()) {
+    if (listed.isEmpty()) {
       throw Failures.request("the list of URLs is empty. List one URL a line.");
     }
-    this.urls = List.copyOf(byFile.values());
+    this.urls = listed.stream().map(url -> url.split("#", 2)[0]).distinct().toList();
     this.http = http;
     this.tasks = tasks;
+    this.messages = messages;
   }
 
   @Override
   public String identity() {
-    return IDENTITY;
+    return "a list of URLs";
+  }
+
+  @Override
+  public boolean isHandPicked() {
+    return true;
   }
 
   @Override
   public Page firstPage(Selection selection) {
     return urls.size() <= FIRST_PAGE_FILES
         ? super.firstPage(selection)
-        : new Page(stat(urls.subList(0, FIRST_PAGE_FILES)), urls.size(), OptionalLong.empty());
+        : new Page(
+            filesAt(urls.subList(0, FIRST_PAGE_FILES), List.of()),
+            urls.size(),
+            OptionalLong.empty());
   }
 
   @Override
-  protected List<SourceFile> files() {
-    return stat(urls);
+  protected List<SourceFile> files(List<FileId> held) {
+    List<SourceFile> files = filesAt(urls, held);
+    long unversioned = files.stream().filter(file -> !file.id().hasVersion()).count();
+    if (unversioned > 0) {
+      messages.notice(
+          "the server gives no ETag or date for "
+              + Words.count(unversioned, "file")
+              + ", so every run reads these again.");
+    }
+    return files;
   }
 
-  private List<SourceFile> stat(List<String> some) {
-    return tasks.map(some, STATS_AT_ONCE, this::stat);
+  private List<SourceFile> filesAt(List<String> some, List<FileId> held) {
+    return UrlIdentity.recognize(
+        UrlIdentity.distinct(tasks.map(some, STATS_AT_ONCE, this::stat)), held);
   }
 
-  private SourceFile stat(String url) {
-    String name = nameOf(url);
+  private UrlIdentity.Found stat(String url) {
+    String name = UrlNames.nameOf(url);
     try {
       Http.ObjectStat stat = http.stat(url);
-      var id = new FileId(null, name, stat.size(), stat.version());
-      return new SourceFile(
-          id, SourceFile.extensionOf(name.split("#", 2)[0]), http.file(Link.fixed(url), id.size()));
+      var id =
+          new FileId(
+              null,
+              name,
+              stat.size(),
+              stat.version().isEmpty() && stat.size() != 0 ? unknownVersion : stat.version());
+      var file =
+          new SourceFile(
+              id,
+              SourceFile.extensionOf(UrlNames.pathOf(url)),
+              http.file(Link.fixed(url), id.size()));
+      return new UrlIdentity.Found(url, file, stat.hasEtag());
     } catch (IOException e) {
-      boolean lasting = e instanceof HttpStatusException refusal && !refusal.isRetryable();
+      boolean lasting = e instanceof HttpStatusException status && !status.isRetryable();
       throw Failures.incomplete(
           "cannot read %s: %s. %s"
               .formatted(
@@ -97,15 +110,5 @@ public final class UrlCatalog extends FixedCatalog {
                       ? "Check the URL; if it has expired, run the same command with fresh ones."
                       : "Run the same command again later."));
     }
-  }
-
-  /** The URL without its query; other parameters than a signature's leave only a fingerprint. */
-  private static String nameOf(String url) {
-    String[] parts = url.split("#", 2)[0].split("\\?", 2);
-    String rest =
-        Stream.of(parts.length == 1 ? new String[0] : parts[1].split("&"))
-            .filter(parameter -> !SIGNATURE.matcher(parameter).matches())
-            .collect(Collectors.joining("&"));
-    return SafeText.of(parts[0]) + (rest.isEmpty() ? "" : "#" + Digest.of(rest));
   }
 }

@@ -6,7 +6,12 @@ import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.TRUNCATE_EXISTING;
 import static java.nio.file.StandardOpenOption.WRITE;
 
+import com.fasterxml.jackson.databind.exc.InvalidTypeIdException;
+import com.fasterxml.jackson.databind.exc.UnrecognizedPropertyException;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.winnow.model.Column;
+import dev.winnow.model.FileTypes;
+import dev.winnow.model.Schema;
 import dev.winnow.support.Disk;
 import dev.winnow.support.Failures;
 import dev.winnow.support.Json;
@@ -20,19 +25,24 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
 import java.util.zip.CRC32C;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The write-ahead log: one entry a line, each after its checksum. An entry is durable before the
- * next is written, so only the last line can be torn, and then it never counted.
+ * next is written, so only the last line can be torn, and then it never counted. Any thread may use
+ * it.
  */
 public final class Journal {
-  private static final int FORMAT = 1;
+  private static final int FORMAT = 2;
   private static final String TITLE = "winnow journal ";
   private static final int CHECKSUM_LENGTH = 8;
 
   private final Path file;
-  private StoreState state = new StoreState();
+  private int format = FORMAT;
+  private StateBuilder builder = new StateBuilder();
+  private @Nullable StoreState snapshot;
 
   /** Where the last whole entry ends. */
   private long length;
@@ -41,13 +51,32 @@ public final class Journal {
 
   /** Reads the journal if there is one. Nothing is written until {@link #append}. */
   public Journal(Path file) {
+    this(file, Integer.MAX_VALUE);
+  }
+
+  private Journal(Path file, int mostLines) {
     this.file = file;
     if (Files.exists(file)) {
-      Disk.run(this::read);
+      Disk.run(() -> read(mostLines));
     }
   }
 
-  private void read() throws IOException {
+  /** The request that the journal started with, without reading on; empty if there is none. */
+  public static Map<String, String> firstRequestIn(Path file) {
+    return new Journal(file, 1).state().request();
+  }
+
+  public static boolean isFormat1(Path file) {
+    return new Journal(file, 0).format == 1;
+  }
+
+  public static StoreState replay(List<JournalEntry> entries) {
+    var state = new StateBuilder();
+    entries.forEach(state::apply);
+    return state.build();
+  }
+
+  private void read(int mostLines) throws IOException {
     try (FileChannel channel = FileChannel.open(file);
         // One byte a character, so that lengths and checksums are those of the bytes.
         var reader =
@@ -55,9 +84,12 @@ public final class Journal {
                 new InputStreamReader(Channels.newInputStream(channel), ISO_8859_1))) {
       long size = channel.size();
       String title = String.valueOf(reader.readLine());
-      requireKnownFormat(title);
+      format = formatOf(title);
       length = title.length() + 1L;
-      for (String line; length < size && (line = reader.readLine()) != null; lines++) {
+      var format1 = new Format1();
+      for (String line;
+          lines < mostLines && length < size && (line = reader.readLine()) != null;
+          lines++) {
         long end = length + line.length() + 1;
         byte[] json =
             line.substring(Math.min(line.length(), CHECKSUM_LENGTH + 1)).getBytes(ISO_8859_1);
@@ -67,27 +99,40 @@ public final class Journal {
           }
           throw damaged("line " + (lines + 2) + " fails its checksum");
         }
-        apply(json);
+        apply(json, format1);
         length = end;
       }
     }
   }
 
-  private void requireKnownFormat(String title) {
-    if (!title.matches(TITLE + "\\d{1,6}")) {
+  private int formatOf(String title) {
+    if (!title.matches(TITLE + "[1-9]\\d{0,5}")) {
       throw damaged("it does not start as a journal does");
-    } else if (Integer.parseInt(title.substring(TITLE.length())) != FORMAT) {
-      throw Failures.folder(
-          file + " was written by a newer winnow. Upgrade winnow to use this folder.");
     }
+    int stated = Integer.parseInt(title.substring(TITLE.length()));
+    if (stated > FORMAT) {
+      throw newer();
+    }
+    return stated;
   }
 
-  private void apply(byte[] json) {
+  private void apply(byte[] json, Format1 format1) {
     try {
-      state.apply(Json.MAPPER.readValue(json, JournalEntry.class));
+      builder.apply(
+          format == 1
+              ? Json.MAPPER.treeToValue(
+                  format1.upgrade((ObjectNode) Json.MAPPER.readTree(json)), JournalEntry.class)
+              : Json.MAPPER.readValue(json, JournalEntry.class));
+    } catch (UnrecognizedPropertyException | InvalidTypeIdException unknownFieldOrEntry) {
+      throw newer();
     } catch (IOException | RuntimeException e) {
       throw damaged("line " + (lines + 2) + " is not a valid entry");
     }
+  }
+
+  private RuntimeException newer() {
+    return Failures.folder(
+        file + " was written by a newer winnow. Upgrade winnow to use this folder.");
   }
 
   private RuntimeException damaged(String how) {
@@ -101,19 +146,60 @@ public final class Journal {
     for (Class<?> entry : JournalEntry.class.getPermittedSubclasses()) {
       Json.MAPPER.writerFor(entry);
     }
-    List.of(IngestedFile.class, OutputFile.class, Layout.PartitionColumn.class, Column.class)
+    List.of(
+            IngestedFile.class,
+            StagedFile.class,
+            OutputFile.class,
+            Provenance.class,
+            FileTypes.class,
+            Layout.PartitionColumn.class,
+            Column.class)
         .forEach(Json.MAPPER::writerFor);
   }
 
-  public StoreState state() {
-    return state;
+  /** The first call after a change takes time in step with the number of files. */
+  public synchronized StoreState state() {
+    if (snapshot == null) {
+      snapshot = builder.build();
+    }
+    return snapshot;
   }
 
-  /** Writes over a torn line, be it an earlier run's or this one's on a full disk. */
-  public void append(JournalEntry entry) {
+  public synchronized int nextSource() {
+    return builder.nextSource();
+  }
+
+  public synchronized long stagedBytes() {
+    return builder.stagedBytes();
+  }
+
+  /** Records the schema if it is new. */
+  public synchronized int numberOf(Schema schema) {
+    if (builder.numberOf(schema) < 0) {
+      append(new JournalEntry.NewSchema(schema));
+    }
+    return builder.numberOf(schema);
+  }
+
+  /** Records the provenance if it is new. */
+  public synchronized int numberOf(Provenance provenance) {
+    if (builder.numberOf(provenance) < 0) {
+      append(new JournalEntry.NewProvenances(List.of(provenance)));
+    }
+    return builder.numberOf(provenance);
+  }
+
+  /**
+   * Writes over a torn line, be it an earlier run's or this one's on a full disk. A journal of
+   * format 1 is first rewritten.
+   */
+  public synchronized void append(JournalEntry entry) {
     if (length == 0) {
       replaceWith(List.of(entry));
       return;
+    } else if (format == 1) {
+      // This leaves out a pending intent, after which the only entry is the one that ends it.
+      replaceWith(builder.entries());
     }
     ByteBuffer line = lineOf(entry);
     Disk.run(
@@ -126,19 +212,20 @@ public final class Journal {
         });
     length += line.limit();
     lines++;
-    state.apply(entry);
+    builder.apply(entry);
+    snapshot = null;
   }
 
   /** Drops the history once it is most of the file, so that a daily update does not grow it. */
-  public void shorten() {
-    List<JournalEntry> entries = state.entries();
+  public synchronized void shorten() {
+    List<JournalEntry> entries = builder.entries();
     if (lines > 2 * entries.size() + 100) {
       replaceWith(entries);
     }
   }
 
   /** Atomically. */
-  public void replaceWith(List<JournalEntry> entries) {
+  public synchronized void replaceWith(List<JournalEntry> entries) {
     Path next = file.resolveSibling(file.getFileName() + ".new");
     Disk.run(
         () -> {
@@ -152,10 +239,12 @@ public final class Journal {
           }
         });
     Disk.move(next, file);
+    format = FORMAT;
     length = Disk.size(file);
     lines = entries.size();
-    state = new StoreState();
-    entries.forEach(state::apply);
+    builder = new StateBuilder();
+    entries.forEach(builder::apply);
+    snapshot = null;
     Disk.syncFolder(Disk.parent(file));
   }
 

@@ -2,11 +2,11 @@ package dev.winnow.store.journal;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.winnow.model.Column;
+import dev.winnow.model.Partitioning;
 import dev.winnow.model.Schema;
 import dev.winnow.model.SqlType.Integral;
 import dev.winnow.model.SqlType.Plain;
 import dev.winnow.model.SqlType.Temporal;
-import dev.winnow.query.BoundQuery;
 import dev.winnow.support.PathNames;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -81,7 +81,7 @@ public record Layout(
       return false;
     }
     // The dataset's own date keys may come back as dates or years: that is what they are.
-    boolean isOwnKey = column.name().equals(BoundQuery.PARTITION_KEY);
+    boolean isOwnKey = column.name().equals(Partitioning.KEY_COLUMN);
     if (column.type() == Temporal.DATE || (isOwnKey && allMatch(values, DAY))) {
       return allMatch(values, DAY);
     } else if (column.type() instanceof Integral) {

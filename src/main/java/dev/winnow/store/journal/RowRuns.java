@@ -4,7 +4,6 @@ import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonValue;
 import dev.winnow.model.Span;
 import dev.winnow.model.Spans;
-import dev.winnow.store.publish.Wave.RowRun;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -13,6 +12,9 @@ import java.util.List;
  * in the journal's short form: {@code 7:120,1:80} is 120 rows of source 7, then 80 of source 8.
  */
 public final class RowRuns {
+  /** Consecutive rows of one source file. */
+  public record Run(int source, long rows) {}
+
   private final String text;
 
   @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
@@ -20,10 +22,10 @@ public final class RowRuns {
     this.text = text;
   }
 
-  public static RowRuns of(List<RowRun> runs) {
+  public static RowRuns of(List<Run> runs) {
     var text = new StringBuilder();
     int previous = 0;
-    for (RowRun run : runs) {
+    for (Run run : runs) {
       text.append(text.isEmpty() ? "" : ",")
           .append(run.source() - previous)
           .append(':')
@@ -33,21 +35,21 @@ public final class RowRuns {
     return new RowRuns(text.toString());
   }
 
-  public List<RowRun> list() {
-    List<RowRun> runs = new ArrayList<>();
+  public List<Run> list() {
+    List<Run> runs = new ArrayList<>();
     int source = 0;
     for (int start = 0; start < text.length(); ) {
       int colon = text.indexOf(':', start);
       int comma = text.indexOf(',', colon);
       int end = comma < 0 ? text.length() : comma;
       source += Integer.parseInt(text, start, colon, 10);
-      runs.add(new RowRun(source, Long.parseLong(text, colon + 1, end, 10)));
+      runs.add(new Run(source, Long.parseLong(text, colon + 1, end, 10)));
       start = end + 1;
     }
     return runs;
   }
 
-  public List<RowRun> without(Spans sources) {
+  public List<Run> without(Spans sources) {
     return list().stream().filter(run -> !sources.contains(run.source())).toList();
   }
 
@@ -55,7 +57,7 @@ public final class RowRuns {
   public Spans rowsWithout(Spans sources) {
     List<Span> kept = new ArrayList<>();
     long row = 0;
-    for (RowRun run : list()) {
+    for (Run run : list()) {
       if (!sources.contains(run.source())) {
         kept.add(Span.sized(row, run.rows()));
       }

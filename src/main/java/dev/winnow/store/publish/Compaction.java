@@ -41,7 +41,7 @@ final class Compaction {
     for (var groups = nextGroups(); !groups.isEmpty(); groups = nextGroups()) {
       List<OutputFile> merged = groups.stream().flatMap(List::stream).toList();
       if (writer.areIntact(merged)) {
-        Layout layout = store.read(state -> state.layout);
+        Layout layout = store.state().layout();
         long largest =
             groups.stream()
                 .mapToLong(group -> group.stream().mapToLong(OutputFile::rows).sum())
@@ -51,7 +51,8 @@ final class Compaction {
             tasks.map(groups, writer.parallelism(largest), group -> merge(group, layout));
         List<String> removed = merged.stream().map(OutputFile::path).toList();
         store.commit(
-            new JournalEntry.Publish(Spans.NONE, Spans.NONE, Spans.NONE, layout, added, removed));
+            new JournalEntry.Publish(
+                Spans.NONE, Spans.NONE, Spans.NONE, layout, added, removed, null));
       }
     }
   }
@@ -66,11 +67,9 @@ final class Compaction {
     List<List<OutputFile>> groups = new ArrayList<>();
     long bytes = 0;
     for (List<OutputFile> partition :
-        store.read(
-            state ->
-                state.files.values().stream()
-                    .collect(Collectors.groupingBy(OutputFile::values))
-                    .values())) {
+        store.state().files().values().stream()
+            .collect(Collectors.groupingBy(OutputFile::values))
+            .values()) {
       partition.sort(Comparator.comparingLong(OutputFile::bytes));
       int count = countToMerge(partition.stream().map(OutputFile::bytes).toList(), most);
       if (count > 0 && bytes < MAX_BYTES_A_COMMIT) {

@@ -1,22 +1,19 @@
 package dev.winnow.store.publish;
 
 import dev.winnow.duckdb.Engine;
-import dev.winnow.model.Messages;
 import dev.winnow.model.Schema;
 import dev.winnow.model.Spans;
 import dev.winnow.relation.Relation;
 import dev.winnow.relation.RelationWriter;
 import dev.winnow.store.IntegrityCheck;
-import dev.winnow.store.OutputFolder;
+import dev.winnow.store.PulledFolder;
 import dev.winnow.store.Store;
 import dev.winnow.store.journal.Layout;
 import dev.winnow.store.journal.OutputFile;
 import dev.winnow.store.journal.RowRuns;
-import dev.winnow.store.publish.Wave.RowRun;
 import dev.winnow.support.Disk;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -27,13 +24,11 @@ public final class OutputWriter {
   private final Store store;
   private final Engine engine;
   private final Publisher.Target target;
-  private final Messages messages;
 
-  OutputWriter(Store store, Engine engine, Publisher.Target target, Messages messages) {
+  OutputWriter(Store store, Engine engine, Publisher.Target target) {
     this.store = store;
     this.engine = engine;
     this.target = target;
-    this.messages = messages;
   }
 
   /** Small files mostly wait for the disk; large ones each hold a row group in memory. */
@@ -41,11 +36,12 @@ public final class OutputWriter {
     return largestRows < 20_000 ? engine.threads() * 2 : Math.max(1, engine.threads() / 2);
   }
 
-  OutputFile write(Relation rows, String folder, List<@Nullable String> values, List<RowRun> runs) {
+  OutputFile write(
+      Relation rows, String folder, List<@Nullable String> values, List<RowRuns.Run> runs) {
     String name = "part-" + Disk.uniqueName() + ".parquet";
     Path file = store.folder().outgoing().resolve(name);
     long written = RelationWriter.parquet(engine, rows, file, target.rowGroupSize());
-    long expected = runs.stream().mapToLong(RowRun::rows).sum();
+    long expected = runs.stream().mapToLong(RowRuns.Run::rows).sum();
     if (written != expected) {
       throw new IllegalStateException("wrote " + written + " rows in place of " + expected);
     }
@@ -56,8 +52,10 @@ public final class OutputWriter {
         written,
         Disk.size(file),
         Disk.checksum(file),
-        OutputFile.modifiedOf(file),
-        RowRuns.of(runs));
+        Disk.modified(file),
+        RowRuns.of(runs),
+        null,
+        false);
   }
 
   OutputFile writeEmpty(Schema schema) {
@@ -73,30 +71,21 @@ public final class OutputWriter {
       String folder,
       List<@Nullable String> values) {
     Map<Relation.Part, Spans> rows = new LinkedHashMap<>();
-    List<RowRun> runs = new ArrayList<>();
+    List<RowRuns.Run> runs = new ArrayList<>();
     for (OutputFile file : files) {
-      rows.put(partOf(store.folder(), old, List.of(file)), file.runs().rowsWithout(dropped));
+      rows.put(
+          PulledFolder.partOf(store.folder(), old, List.of(file)),
+          file.runs().rowsWithout(dropped));
       runs.addAll(file.runs().without(dropped));
     }
-    return write(
-        Relation.ofRows(rows, layout.stored(), target.declared().apply(layout.schema())),
-        folder,
-        values,
-        runs);
-  }
-
-  /** Output files as the engine reads them, with the columns that only their folders name. */
-  public static Relation.Part partOf(OutputFolder folder, Layout layout, List<OutputFile> files) {
-    Map<String, List<@Nullable String>> constants = new HashMap<>();
-    for (OutputFile file : files) {
-      for (int key = 0; key < file.values().size(); key++) {
-        constants
-            .computeIfAbsent(layout.keys().get(key).column(), column -> new ArrayList<>())
-            .add(file.values().get(key));
-      }
-    }
-    List<Path> paths = files.stream().map(file -> folder.data().resolve(file.path())).toList();
-    return new Relation.Part(paths, layout.stored(), null, layout.inFolderNames(), constants);
+    Schema respelled =
+        target
+            .declared()
+            .apply(layout.schema())
+            .merge(
+                new SchemaChange(old.schema(), layout.schema()).leavingText(),
+                (declared, same) -> declared);
+    return write(Relation.ofRows(rows, layout.stored(), respelled), folder, values, runs);
   }
 
   /**
@@ -108,7 +97,7 @@ public final class OutputWriter {
         files.stream()
             .filter(file -> IntegrityCheck.damageOf(store.folder(), file).isPresent())
             .toList();
-    IntegrityCheck.writeOff(store, damaged, messages);
+    store.drop(damaged);
     return damaged.isEmpty();
   }
 }

@@ -5,21 +5,21 @@ import dev.winnow.duckdb.SqlFailure;
 import dev.winnow.model.Column;
 import dev.winnow.model.Messages;
 import dev.winnow.model.Schema;
-import dev.winnow.model.Span;
 import dev.winnow.model.Spans;
-import dev.winnow.model.SqlType.Plain;
 import dev.winnow.model.TypeOrigin;
 import dev.winnow.store.Store;
+import dev.winnow.store.journal.Holding;
 import dev.winnow.store.journal.IngestedFile;
-import dev.winnow.store.journal.IngestedFile.State;
 import dev.winnow.store.journal.JournalEntry;
 import dev.winnow.store.journal.Layout;
 import dev.winnow.store.journal.OutputFile;
+import dev.winnow.store.journal.StoreState;
 import dev.winnow.support.Failures;
 import dev.winnow.support.Tasks;
 import dev.winnow.support.Words;
 import dev.winnow.types.Types;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -41,18 +41,6 @@ public final class Publisher {
   public record Target(
       Schema columns, List<String> partitionBy, UnaryOperator<Schema> declared, int rowGroupSize) {}
 
-  /**
-   * One atomic change, by source id.
-   *
-   * @param incoming staged sources to publish
-   * @param outgoing sources to forget, with their rows if they are published
-   */
-  public record Change(Spans incoming, Spans outgoing) {
-    public boolean isEmpty() {
-      return incoming.isEmpty() && outgoing.isEmpty();
-    }
-  }
-
   private final Store store;
   private final Engine engine;
   private final Tasks tasks;
@@ -66,27 +54,23 @@ public final class Publisher {
     this.tasks = tasks;
     this.target = target;
     this.messages = messages;
-    this.writer = new OutputWriter(store, engine, target, messages);
+    this.writer = new OutputWriter(store, engine, target);
   }
 
   /**
    * With no rows at all, the output gets one empty file, so that it still opens with its columns.
    */
   public void publish(Change change) {
+    StoreState state = store.state();
     List<IngestedFile> remaining =
-        store.read(
-            state ->
-                state.sources.values().stream()
-                    .filter(s -> !change.outgoing().contains(s.id()))
-                    .filter(
-                        s ->
-                            change.incoming().contains(s.id())
-                                || state.stateOf(s.id()) != State.STAGED)
-                    .toList());
+        state.holdings().stream()
+            .filter(holding -> !change.outgoing().contains(holding.id()))
+            .filter(holding -> !holding.isStaged() || change.incoming().contains(holding.id()))
+            .map(Holding::source)
+            .toList();
     try {
       Schema schema = schemaOf(remaining);
-      if (change.isEmpty()
-          && store.read(state -> !state.files.isEmpty() && state.layout.schema().equals(schema))) {
+      if (change.isEmpty() && !state.files().isEmpty() && state.layout().schema().equals(schema)) {
         return;
       }
       try (var wave =
@@ -111,15 +95,13 @@ public final class Publisher {
 
   private Schema schemaOf(List<IngestedFile> sources) {
     List<Schema> schemas =
-        store.read(
-            state ->
-                sources.stream()
-                    .map(IngestedFile::schema)
-                    .distinct()
-                    .sorted()
-                    .map(state.schemas::get)
-                    .filter(schema -> schema.size() > 0)
-                    .toList());
+        sources.stream()
+            .map(IngestedFile::schema)
+            .distinct()
+            .sorted()
+            .map(store.state().schemas()::get)
+            .filter(schema -> schema.size() > 0)
+            .toList();
     boolean inferred =
         sources.stream().anyMatch(source -> source.typeOrigin() == TypeOrigin.INFERRED);
     return new Types(engine)
@@ -130,31 +112,27 @@ public final class Publisher {
   }
 
   private List<Wave.Input> inputsOf(Spans sources) {
-    return store.read(
-        state ->
-            state.stagedFiles.stream()
-                .filter(
-                    file ->
-                        !Spans.of(Span.sized(file.firstSource(), file.sourceCount()))
-                            .intersect(sources)
-                            .isEmpty())
-                .map(
-                    file ->
-                        new Wave.Input(
-                            store.folder().staged().resolve(file.name()),
-                            state.schemas.get(file.stored()),
-                            file.firstSource()))
-                .toList());
+    StoreState state = store.state();
+    return state.stagedFiles().stream()
+        .filter(file -> !file.sources().intersect(sources).isEmpty())
+        .map(
+            file ->
+                new Wave.Input(
+                    store.folder().staged().resolve(file.name()),
+                    state.schemas().get(file.stored()),
+                    file.firstSource()))
+        .toList();
   }
 
   /** An existing file of which some rows stay, and its partition's values under the new schema. */
-  private record Kept(OutputFile file, List<@Nullable String> values, boolean losesRows) {}
+  private record Surviving(OutputFile file, List<@Nullable String> values, boolean losesRows) {}
 
   private boolean tryToPublish(Change change, Wave wave, Schema schema) {
-    Layout old = store.read(state -> state.layout);
-    List<OutputFile> existing = store.read(state -> List.copyOf(state.files.values()));
+    StoreState state = store.state();
+    Layout old = state.layout();
+    Collection<OutputFile> existing = state.files().values();
     List<String> removed = new ArrayList<>();
-    List<Kept> kept = new ArrayList<>();
+    List<Surviving> surviving = new ArrayList<>();
     for (OutputFile file : existing) {
       long rows =
           change.outgoing().isEmpty()
@@ -163,16 +141,16 @@ public final class Publisher {
       if (rows == 0) {
         removed.add(file.path());
       } else {
-        kept.add(new Kept(file, recast(file.values(), old, schema), rows < file.rows()));
+        surviving.add(new Surviving(file, recast(file.values(), old, schema), rows < file.rows()));
       }
     }
     Set<List<@Nullable String>> partitions = new LinkedHashSet<>();
-    kept.forEach(file -> partitions.add(file.values()));
+    surviving.forEach(file -> partitions.add(file.values()));
     wave.slices().forEach(slice -> partitions.add(slice.values()));
     Wave.requireFewEnough(partitions.size(), target.partitionBy());
     Layout layout = Layout.of(schema, target.partitionBy(), partitions);
-    kept.removeIf(file -> !file.losesRows() && layout.equals(old));
-    if (!writer.areIntact(kept.stream().map(Kept::file).toList())) {
+    surviving.removeIf(file -> !file.losesRows() && layout.equals(old));
+    if (!writer.areIntact(surviving.stream().map(Surviving::file).toList())) {
       return false;
     }
 
@@ -185,7 +163,7 @@ public final class Publisher {
               writer.write(
                   wave.rowsOf(slice, layout.stored()), folder, slice.values(), slice.runs()));
     }
-    for (Kept file : kept) {
+    for (Surviving file : surviving) {
       String folder = folders.pathOf(file.values());
       writes.add(
           () ->
@@ -199,14 +177,20 @@ public final class Publisher {
     long largest =
         LongStream.concat(
                 wave.slices().stream().mapToLong(slice -> slice.rows().length()),
-                kept.stream().mapToLong(file -> file.file().rows()))
+                surviving.stream().mapToLong(file -> file.file().rows()))
             .max()
             .orElse(0);
     List<OutputFile> added = tasks.map(writes, writer.parallelism(largest), Supplier::get);
-    Spans lost = kept.isEmpty() ? Spans.NONE : losingTheirText(old.schema(), schema);
+    Spans needReread = changedBy(new SchemaChange(old.schema(), schema), state);
     store.commit(
         new JournalEntry.Publish(
-            change.incoming(), change.outgoing(), lost, layout, added, removed));
+            change.incoming(),
+            change.outgoing(),
+            needReread,
+            layout,
+            added,
+            removed,
+            change.partialPartitions()));
     messages.detail(
         "published " + Words.count(added.size(), "file") + " in place of " + removed.size());
     return true;
@@ -224,35 +208,20 @@ public final class Publisher {
     return recast;
   }
 
-  /**
-   * A 1 that was published as DOUBLE would now become the text 1.0. So when a column turns to text
-   * from such a type, the sources that did not store it as that type are read again.
-   */
-  private Spans losingTheirText(Schema before, Schema after) {
-    Schema turned =
-        before.filter(
-            column ->
-                !Types.keepsItsText(column.type())
-                    && after
-                        .find(column.name())
-                        .filter(now -> now.type() == Plain.VARCHAR)
-                        .isPresent());
-    return store.read(
-        state ->
-            Spans.ofEach(
-                state.sources.values().stream()
-                    .filter(
-                        source -> turned.size() > 0 && state.stateOf(source.id()) != State.STAGED)
-                    .filter(
-                        source ->
-                            source.typeOrigin() == TypeOrigin.INFERRED
-                                || !state
-                                    .schemas
-                                    .get(source.schema())
-                                    .columns()
-                                    .containsAll(turned.columns()))
-                    .map(IngestedFile::id)
-                    .toList()));
+  private static Spans changedBy(SchemaChange change, StoreState state) {
+    if (change.before().equals(change.after())) {
+      return Spans.NONE;
+    }
+    return Spans.ofEach(
+        state.published().stream()
+            .filter(Holding::hasRows)
+            .map(Holding::source)
+            .filter(
+                source ->
+                    change.changesValuesOf(
+                        state.schemas().get(source.schema()), source.typeOrigin()))
+            .map(IngestedFile::id)
+            .toList());
   }
 
   /** Merges files until each partition has at most {@code most}, or they are large on average. */
@@ -261,7 +230,7 @@ public final class Publisher {
   }
 
   private RuntimeException cannotHold(String column, String problem, List<IngestedFile> sources) {
-    List<Schema> schemas = store.read(state -> List.copyOf(state.schemas));
+    List<Schema> schemas = store.state().schemas();
     Map<String, String> exampleByType = new TreeMap<>();
     for (IngestedFile source : sources) {
       schemas

@@ -8,8 +8,9 @@ import dev.winnow.model.Span;
 import dev.winnow.model.Spans;
 import dev.winnow.model.SqlType;
 import dev.winnow.model.SqlType.Plain;
+import dev.winnow.model.StagedRows;
 import dev.winnow.relation.Relation;
-import dev.winnow.scan.BatchExecutor;
+import dev.winnow.store.journal.RowRuns;
 import dev.winnow.support.Disk;
 import dev.winnow.support.Failures;
 import dev.winnow.support.Words;
@@ -32,15 +33,13 @@ public final class Wave implements AutoCloseable {
   /** A staged file, whose rows are numbered by source from {@code firstSource} on. */
   public record Input(Path file, Schema stored, int firstSource) {}
 
-  public record RowRun(int source, long rows) {}
-
   /**
    * One partition's share of the wave.
    *
    * @param values the partition columns' values, as text
    * @param runs its rows' sources, in order
    */
-  public record Slice(List<@Nullable String> values, Span rows, List<RowRun> runs) {}
+  public record Slice(List<@Nullable String> values, Span rows, List<RowRuns.Run> runs) {}
 
   private final Engine engine;
   private final Schema schema;
@@ -110,7 +109,7 @@ public final class Wave implements AutoCloseable {
           session.forEachRow(
               runs,
               row -> {
-                var run = new RowRun((int) row.number(width), row.number(width + 1));
+                var run = new RowRuns.Run((int) row.number(width), row.number(width + 1));
                 var rows = new Span(row.number(width + 2), row.number(width + 3) + 1);
                 if (rows.length() != run.rows()) {
                   throw new IllegalStateException("the rows of a wave are out of order");
@@ -122,7 +121,7 @@ public final class Wave implements AutoCloseable {
         });
   }
 
-  private void add(List<@Nullable String> values, Span rows, RowRun run) {
+  private void add(List<@Nullable String> values, Span rows, RowRuns.Run run) {
     int last = slices.size() - 1;
     if (last >= 0 && slices.get(last).values().equals(values)) {
       Slice slice = slices.get(last);
@@ -134,8 +133,7 @@ public final class Wave implements AutoCloseable {
   }
 
   /** Refuses as soon as one staged file shows it, and not hours later. */
-  public static void requireFewEnough(
-      Engine engine, BatchExecutor.Staged staged, List<String> partitionBy) {
+  public static void requireFewEnough(Engine engine, StagedRows staged, List<String> partitionBy) {
     if (staged.rows() > MAX_PARTITIONS && !partitionBy.isEmpty()) {
       String distinct =
           "SELECT count(*) FROM (SELECT DISTINCT %s1 FROM %s)"

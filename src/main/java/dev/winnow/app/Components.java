@@ -1,0 +1,234 @@
+package dev.winnow.app;
+
+import dev.winnow.csv.TextFiles;
+import dev.winnow.duckdb.Engine;
+import dev.winnow.duckdb.Httpfs;
+import dev.winnow.http.Http;
+import dev.winnow.io.ScratchSpace;
+import dev.winnow.model.ScanProgress;
+import dev.winnow.options.Settings;
+import dev.winnow.scan.ProgressTracker;
+import dev.winnow.scan.Scanner;
+import dev.winnow.source.Catalog;
+import dev.winnow.source.SourceProvider;
+import dev.winnow.store.OutputFolder;
+import dev.winnow.store.OutputLease;
+import dev.winnow.support.Disk;
+import dev.winnow.support.Tasks;
+import dev.winnow.sync.Scope;
+import dev.winnow.table.LocalData;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Makes the parts of one command, and closes them. No class outside this package sees it. */
+final class Components {
+  private static final long PROGRESS_MILLIS = 200;
+
+  /** Local files need no more, since none waits for a network. */
+  private static final int LOCAL_WORKERS = 8;
+
+  final Settings settings;
+  final Tuning tuning;
+  final Notes notes;
+  final Tasks tasks = new Tasks();
+  private final Listener listener;
+  private final long startNanos = System.nanoTime();
+  private final Deque<Runnable> cleanUps = new ArrayDeque<>();
+  private @Nullable Engine engine;
+  private @Nullable Http http;
+
+  Components(Settings settings, Listener listener, Tuning tuning) {
+    this.settings = settings;
+    this.listener = listener;
+    this.tuning = tuning;
+    this.notes = new Notes(listener);
+  }
+
+  /** May be called from any thread, at any time. */
+  void cancel() {
+    tasks.interrupt();
+    synchronized (this) {
+      if (http != null) {
+        http.close();
+      }
+      if (engine != null) {
+        engine.cancel();
+      }
+    }
+  }
+
+  /** Nothing may still write when the clean-ups delete the scratch folder and release the lock. */
+  void close() {
+    boolean interrupted = Thread.interrupted();
+    cancel();
+    if (engine != null) {
+      engine.close();
+    }
+    tasks.close();
+    cleanUps.forEach(Runnable::run);
+    if (interrupted) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  /** Runs after every thread has stopped, the last one first. */
+  synchronized void atClose(Runnable cleanUp) {
+    cleanUps.push(cleanUp);
+  }
+
+  double seconds() {
+    return (double) (System.nanoTime() - startNanos) / 1e9;
+  }
+
+  /** DuckDB starts to load at the first call. */
+  synchronized Engine engine() {
+    if (engine == null) {
+      Settings.Resources resources = settings.resources();
+      engine =
+          new Engine(
+              tasks,
+              JobLimits.of(resources),
+              usesHttpfs() ? Httpfs.engineSettings(resources.httpfs()) : Map.of());
+    }
+    return engine;
+  }
+
+  private boolean usesHttpfs() {
+    return settings.resources().reader() == Settings.Reader.HTTPFS;
+  }
+
+  void loadHttpfsIfAsked() {
+    Settings.Resources resources = settings.resources();
+    if (usesHttpfs()) {
+      String repository =
+          Objects.requireNonNullElse(resources.httpfs().repository(), Httpfs.REPOSITORY);
+      Httpfs.load(
+          engine(),
+          resources.httpfs(),
+          resources.http().maxConnections(),
+          http().proxyFor(repository));
+    }
+  }
+
+  synchronized Http http() {
+    if (http == null) {
+      http = new Http(settings.resources().http(), notes, tuning.clock());
+    }
+    return http;
+  }
+
+  /** The folder of {@code --out}, as the user would write it. */
+  Path out() {
+    return Objects.requireNonNullElseGet(
+        settings.output().folder(),
+        () -> Path.of(Sources.of(settings.input()).folderName(settings.input())));
+  }
+
+  /** {@code output} is the folder that the command writes to. */
+  Catalog openCatalog(Optional<Path> output) {
+    var context =
+        new SourceProvider.Context(
+            this::http,
+            this::engine,
+            tasks,
+            notes,
+            tuning.clock(),
+            settings.resources().http().environment(),
+            output);
+    Catalog catalog = Sources.of(settings.input()).open(settings.input(), context);
+    atClose(catalog::close);
+    return catalog;
+  }
+
+  /** The same, with the first page of the range's listing already on its way. */
+  Catalog openCatalogForRange(Optional<Path> output) {
+    Catalog catalog = openCatalog(output);
+    catalog.prefetch(Scope.likelySelection(settings.range()));
+    return catalog;
+  }
+
+  OutputLease lease(OutputFolder folder) {
+    var lease = new OutputLease(folder, shardName(), notes);
+    atClose(lease::close);
+    return lease;
+  }
+
+  Optional<String> shardName() {
+    return Optional.ofNullable(settings.output().shard()).map(String::valueOf);
+  }
+
+  /** In the lease's state folder, unless the user has named another place. */
+  ScratchSpace scratchOf(OutputLease lease) {
+    return settings.resources().scratch() == null
+        ? spillingTo(Disk.folder(lease.scratch()))
+        : newScratch();
+  }
+
+  /** A folder of this command's own. */
+  ScratchSpace newScratch() {
+    Path parent = settings.resources().scratch();
+    Path made =
+        Disk.get(
+            () ->
+                parent == null
+                    ? Files.createTempDirectory("winnow-")
+                    : Files.createTempDirectory(Disk.folder(parent), "winnow-"));
+    atClose(() -> Disk.deleteTree(made));
+    return spillingTo(made.toAbsolutePath());
+  }
+
+  private ScratchSpace spillingTo(Path folder) {
+    engine().spillTo(folder.resolve("spill"));
+    return new ScratchSpace(folder);
+  }
+
+  TextFiles textFiles(ScratchSpace scratch) {
+    return new TextFiles(engine(), scratch, settings.parsing().encoding());
+  }
+
+  LocalData localData(ScratchSpace scratch) {
+    return new LocalData(engine(), tasks, textFiles(scratch), settings.parsing());
+  }
+
+  Scanner scanner(Catalog catalog, ScratchSpace scratch) {
+    Settings.Resources resources = settings.resources();
+    int workers = catalog.isLocal() ? LOCAL_WORKERS : resources.http().workers();
+    return new Scanner(
+        engine(),
+        tasks,
+        http(),
+        scratch,
+        textFiles(scratch),
+        notes,
+        new Scanner.Options(resources.reader(), workers, tuning.lingerMillis()));
+  }
+
+  ProgressTracker newTracker() {
+    return new ProgressTracker(http().traffic()::bytes, this::seconds);
+  }
+
+  /** Tells the listener of the progress until the command ends. */
+  ProgressTracker newReportingTracker() {
+    ProgressTracker tracker = newTracker();
+    tasks.start(
+        () -> {
+          while (!Thread.currentThread().isInterrupted()) {
+            Tasks.sleep(PROGRESS_MILLIS);
+            report(tracker);
+          }
+        });
+    return tracker;
+  }
+
+  ScanProgress report(ProgressTracker tracker) {
+    ScanProgress progress = tracker.progress();
+    listener.progress(progress);
+    return progress;
+  }
+}

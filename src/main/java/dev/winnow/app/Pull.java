@@ -1,0 +1,145 @@
+package dev.winnow.app;
+
+import dev.winnow.duckdb.Engine;
+import dev.winnow.io.ScratchSpace;
+import dev.winnow.model.ListCoverage;
+import dev.winnow.model.ScanProgress;
+import dev.winnow.options.Settings;
+import dev.winnow.parquet.Footer;
+import dev.winnow.scan.ProgressTracker;
+import dev.winnow.scan.Scanner;
+import dev.winnow.source.Catalog;
+import dev.winnow.source.SourceFile;
+import dev.winnow.store.OutputFolder;
+import dev.winnow.store.OutputLease;
+import dev.winnow.store.RejectLog;
+import dev.winnow.store.RequestIdentity;
+import dev.winnow.store.Store;
+import dev.winnow.store.journal.Journal;
+import dev.winnow.store.journal.StoreState;
+import dev.winnow.support.Disk;
+import dev.winnow.sync.FileCounts;
+import dev.winnow.sync.QueryTypes;
+import dev.winnow.sync.RowIngester;
+import dev.winnow.sync.RowPublisher;
+import dev.winnow.sync.Scope;
+import dev.winnow.sync.Stamps;
+import dev.winnow.sync.Sync;
+import dev.winnow.sync.SyncPolicy;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+
+/** Puts {@code fetch} together. */
+public final class Pull {
+  /**
+   * Its components are the fields of {@code --json}, and those of the API's {@code FetchResult}.
+   */
+  public record Report(
+      Path out,
+      boolean complete,
+      long rows,
+      long filesListed,
+      long filesRead,
+      long filesWritten,
+      long bytesListed,
+      long bytesTransferred,
+      long bytesWritten,
+      long requests,
+      double seconds,
+      List<ListCoverage> lists,
+      long filesNew,
+      long filesRevised,
+      long filesWithdrawn,
+      List<String> notes) {}
+
+  private Pull() {}
+
+  /** DuckDB loads and the first listing is under way while the folder is opened. */
+  static Report run(Components parts) {
+    Settings settings = parts.settings;
+    Settings.Output output = settings.output();
+    Catalog catalog = parts.openCatalogForRange(Optional.of(Disk.resolved(parts.out())));
+    Engine engine = parts.engine();
+    OutputFolder folder = OutputFolder.forWriting(parts.out(), OutputFolder.Kind.FETCH);
+    Optional<Path> rejectsFile = Optional.ofNullable(settings.parsing().rejects());
+    rejectsFile.ifPresent(file -> RejectLog.requireUsable(file, folder.data()));
+    OutputLease lease = parts.lease(folder);
+    ScratchSpace scratch = parts.scratchOf(lease);
+    var request = new QueryLoader(parts, scratch, settings.rows());
+    parts.loadHttpfsIfAsked();
+    parts.tasks.start(Footer::preload);
+    Journal.preload();
+
+    var scope = new Scope(catalog.partitioning(), settings.range());
+    RequestIdentity identity = request.identity(catalog);
+    Store store =
+        output.overwrite()
+            ? lease.overwrite(identity, settings.range().toString())
+            : lease.resume(identity);
+    Optional<RejectLog> rejects = rejectsFile.map(file -> new RejectLog(store, file));
+    ProgressTracker tracker = parts.newReportingTracker();
+    Scanner scanner = parts.scanner(catalog, scratch);
+    var ingester =
+        new RowIngester(
+            store,
+            scanner,
+            new QueryTypes(parts.tasks, request.query(), request.partitionBy(catalog), catalog),
+            new RowPublisher(store, engine, parts.tasks, output, parts.tuning.waves(), parts.notes),
+            new Stamps(catalog, parts.tuning.clock()),
+            rejects,
+            tracker,
+            parts.tasks,
+            parts.notes);
+    Sync.Result result =
+        new Sync(catalog, scope, SyncPolicy.ofFetch(output), store, ingester, parts.notes).run();
+
+    StoreState state = store.state();
+    boolean readFiles = tracker.progress().filesRead() > 0;
+    if (result.complete()) {
+      var hints = new EmptyResultHints(parts, catalog, scanner, scratch);
+      hints.explainFirstPartition(result.plan(), scope, state);
+      if (state.totals().rows() == 0) {
+        hints.explainNoRows(ingester.query(), readFiles ? result.plan().files() : List.of());
+      }
+    }
+    if (output.shard() == null) {
+      rejects.ifPresent(log -> log.report(state.holdings(), parts.notes));
+    }
+    if (output.overwrite()) {
+      lease.replace();
+    }
+    return reportOf(
+        parts,
+        result,
+        state.totals(),
+        parts.report(tracker),
+        readFiles ? ingester.query().listMatches() : List.of());
+  }
+
+  private static Report reportOf(
+      Components parts,
+      Sync.Result result,
+      StoreState.Totals totals,
+      ScanProgress progress,
+      List<ListCoverage> lists) {
+    FileCounts counts = result.counts();
+    return new Report(
+        parts.out(),
+        result.complete(),
+        parts.settings.output().shard() == null ? totals.rows() : progress.rows(),
+        result.listed().size(),
+        progress.filesRead(),
+        totals.files(),
+        SourceFile.sizeOf(result.listed()),
+        progress.bytesTransferred(),
+        totals.bytes(),
+        parts.http().traffic().requests(),
+        parts.seconds(),
+        lists,
+        counts.added(),
+        counts.revised(),
+        counts.withdrawn(),
+        parts.notes.all());
+  }
+}

@@ -1,0 +1,70 @@
+package dev.winnow.io;
+
+import dev.winnow.model.ByteSource;
+import dev.winnow.support.Failures;
+import java.util.function.LongSupplier;
+
+/** Makes the local copies of one scan's files, within one scratch budget. */
+public final class Fetcher {
+  private static final long MAX_SCRATCH_BYTES = 2_000_000_000;
+
+  private final ScratchSpace scratch;
+  private final ReadHints hints;
+  private final LongSupplier mergeGapBytes;
+  private final ScratchBudget budget;
+  private final boolean capped;
+  private volatile boolean aborted;
+
+  /**
+   * Prepares the budget.
+   *
+   * @param mergeGapBytes see {@link CostModel}; it changes as requests are timed
+   * @param maxBytes the run's cap on transferred bytes
+   */
+  public Fetcher(ScratchSpace scratch, ReadHints hints, LongSupplier mergeGapBytes, long maxBytes) {
+    this.scratch = scratch;
+    this.hints = hints;
+    this.mergeGapBytes = mergeGapBytes;
+    this.capped = maxBytes < Long.MAX_VALUE;
+    long free = scratch.folder().toFile().getUsableSpace();
+    // Under a cap, few files start at once, so that some finish before it is reached.
+    this.budget =
+        new ScratchBudget(
+            Math.min(
+                Math.min(MAX_SCRATCH_BYTES, maxBytes / 4), free > 0 ? free / 4 : Long.MAX_VALUE));
+  }
+
+  /** An empty copy. Lower priority numbers get connections first. */
+  public LocalCopy copyOf(ByteSource source, long priority) {
+    return new LocalCopy(this, source, priority, scratch.newFile(), budget.new Share());
+  }
+
+  public ReadHints hints() {
+    return hints;
+  }
+
+  public CostModel costs() {
+    return new CostModel(mergeGapBytes.getAsLong());
+  }
+
+  /** Whether the run has a cap on transferred bytes. */
+  public boolean isCapped() {
+    return capped;
+  }
+
+  /** From now on a copy waits for its space; see {@link ScratchBudget#enforce}. */
+  public void enforceBudget() {
+    budget.enforce();
+  }
+
+  /** Has the transfers in flight stop at their next step. */
+  public void abort() {
+    aborted = true;
+  }
+
+  public void requireNotAborted() {
+    if (aborted) {
+      throw Failures.cancelled();
+    }
+  }
+}

@@ -1,0 +1,18 @@
+package dev.winnow.store.journal;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import dev.winnow.model.Description;
+import java.util.Objects;
+
+/**
+ * When, and from which version of the dataset, some source files were read.
+ *
+ * @param readAt the start of the run, in ISO 8601
+ */
+public record Provenance(
+    @JsonProperty("dataset") Description dataset, @JsonProperty("readAt") String readAt) {
+  public Provenance {
+    Objects.requireNonNull(dataset);
+    Objects.requireNonNull(readAt);
+  }
+}

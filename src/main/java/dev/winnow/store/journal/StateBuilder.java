@@ -1,0 +1,213 @@
+package dev.winnow.store.journal;
+
+import dev.winnow.model.Schema;
+import dev.winnow.model.Span;
+import dev.winnow.model.Spans;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.function.IntConsumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Replays entries. Only its journal touches it, under the journal's lock. */
+final class StateBuilder {
+  /** Keeps each line of a rewritten journal quick to parse. */
+  private static final int ITEMS_A_LINE = 1000;
+
+  private Map<String, String> request = Map.of();
+  private JournalEntry.@Nullable Sampled sampled;
+  private JournalEntry.Status status = JournalEntry.Status.NONE;
+  private Layout layout = Layout.NONE;
+  private JournalEntry.@Nullable Publish pendingIntent;
+  private Map<String, Integer> partialPartitions = Map.of();
+  private int nextSource;
+  private final List<Schema> schemas = new ArrayList<>();
+  private final Map<Schema, Integer> schemaNumbers = new HashMap<>();
+  private final List<Provenance> provenances = new ArrayList<>();
+  private final NavigableMap<Integer, IngestedFile> sources = new TreeMap<>();
+  private final NavigableMap<String, OutputFile> files = new TreeMap<>();
+  private final List<StagedFile> stagedFiles = new ArrayList<>();
+  private final BitSet staged = new BitSet();
+  private final BitSet needReread = new BitSet();
+  private final BitSet kept = new BitSet();
+  private final BitSet withRows = new BitSet();
+
+  void apply(JournalEntry entry) {
+    if (entry instanceof JournalEntry.Request stated) {
+      request = stated.options();
+    } else if (entry instanceof JournalEntry.Sampled stated) {
+      sampled = stated;
+    } else if (entry instanceof JournalEntry.Status stated) {
+      status = stated;
+    } else if (entry instanceof JournalEntry.NewSchema schema) {
+      schemaNumbers.put(schema.columns(), schemas.size());
+      schemas.add(schema.columns());
+    } else if (entry instanceof JournalEntry.NewProvenances added) {
+      provenances.addAll(added.items());
+    } else if (entry instanceof JournalEntry.Staged batch) {
+      stage(batch);
+    } else if (entry instanceof JournalEntry.Kept choice) {
+      forEach(choice.sources(), kept::set);
+    } else if (entry instanceof JournalEntry.Publish intent) {
+      publish(intent);
+    } else if (entry instanceof JournalEntry.Holds holds) {
+      holds.sources().forEach(this::add);
+      holds.files().forEach(this::add);
+    } else {
+      pendingIntent = null;
+    }
+  }
+
+  private void stage(JournalEntry.Staged batch) {
+    for (IngestedFile source : batch.sources()) {
+      add(source);
+      staged.set(source.id());
+    }
+    for (StagedFile file : batch.files()) {
+      stagedFiles.add(file);
+      nextSource = Math.max(nextSource, file.firstSource() + file.sourceCount());
+    }
+  }
+
+  private void add(IngestedFile source) {
+    Objects.checkIndex(source.schema(), schemas.size());
+    if (source.provenance() != null) {
+      Objects.checkIndex(source.provenance(), provenances.size());
+    }
+    sources.put(source.id(), source);
+    nextSource = Math.max(nextSource, source.id() + 1);
+  }
+
+  private void add(OutputFile file) {
+    files.put(file.path(), file);
+    file.sources().forEach(id -> withRows.set(Objects.checkIndex(id, nextSource)));
+  }
+
+  private void publish(JournalEntry.Publish intent) {
+    forEach(intent.published(), staged::clear);
+    forEach(
+        intent.needReread(),
+        id -> {
+          needReread.set(id);
+          withRows.set(id);
+          kept.clear(id);
+        });
+    forEach(
+        intent.forgotten(),
+        id -> {
+          sources.remove(id);
+          Stream.of(staged, needReread, kept, withRows).forEach(ids -> ids.clear(id));
+        });
+    stagedFiles.removeIf(
+        file -> staged.get(file.firstSource(), file.firstSource() + file.sourceCount()).isEmpty());
+    layout = intent.layout();
+    partialPartitions = intent.partial() == null ? partialPartitions : Map.copyOf(intent.partial());
+    intent.removed().forEach(files::remove);
+    intent.added().forEach(this::add);
+    pendingIntent = intent;
+  }
+
+  private void forEach(Spans ids, IntConsumer action) {
+    for (Span span : ids.list()) {
+      for (long id = span.start(); id < Math.min(span.end(), nextSource); id++) {
+        action.accept((int) id);
+      }
+    }
+  }
+
+  int nextSource() {
+    return nextSource;
+  }
+
+  long stagedBytes() {
+    return stagedFiles.stream().mapToLong(StagedFile::bytes).sum();
+  }
+
+  /** The schema's number, or -1 if it has none yet. */
+  int numberOf(Schema schema) {
+    return schemaNumbers.getOrDefault(schema, -1);
+  }
+
+  /** The provenance's number, or -1 if it has none yet. */
+  int numberOf(Provenance provenance) {
+    return provenances.lastIndexOf(provenance);
+  }
+
+  StoreState build() {
+    return new StoreState(
+        request,
+        sampled,
+        status,
+        layout,
+        pendingIntent,
+        List.copyOf(schemas),
+        List.copyOf(provenances),
+        sources.values().stream().map(this::holdingOf).toList(),
+        Collections.unmodifiableMap(new TreeMap<>(files)),
+        List.copyOf(stagedFiles),
+        partialPartitions);
+  }
+
+  private Holding holdingOf(IngestedFile source) {
+    int id = source.id();
+    Holding.State state = needReread.get(id) ? Holding.State.NEEDS_REREAD : Holding.State.PUBLISHED;
+    return new Holding(
+        source, staged.get(id) ? Holding.State.STAGED : state, kept.get(id), withRows.get(id));
+  }
+
+  /** The fewest entries that add up to this state, which must have no pending intent. */
+  List<JournalEntry> entries() {
+    List<JournalEntry> entries =
+        new ArrayList<>(List.of(new JournalEntry.Request(request), status));
+    if (sampled != null) {
+      entries.add(sampled);
+    }
+    schemas.forEach(schema -> entries.add(new JournalEntry.NewSchema(schema)));
+    inLines(provenances).forEach(some -> entries.add(new JournalEntry.NewProvenances(some)));
+    Map<Boolean, List<IngestedFile>> byStaged =
+        sources.values().stream()
+            .collect(Collectors.partitioningBy(source -> staged.get(source.id())));
+    inLines(byStaged.getOrDefault(false, List.of()))
+        .forEach(some -> entries.add(new JournalEntry.Holds(some, List.of())));
+    inLines(files.values()).forEach(some -> entries.add(new JournalEntry.Holds(List.of(), some)));
+    entries.add(
+        new JournalEntry.Publish(
+            Spans.NONE,
+            Spans.NONE,
+            spansOf(needReread),
+            layout,
+            List.of(),
+            List.of(),
+            partialPartitions));
+    entries.add(new JournalEntry.Moved());
+    if (!kept.isEmpty()) {
+      entries.add(new JournalEntry.Kept(spansOf(kept)));
+    }
+    inLines(byStaged.getOrDefault(true, List.of()))
+        .forEach(some -> entries.add(new JournalEntry.Staged(some, List.of())));
+    inLines(stagedFiles).forEach(some -> entries.add(new JournalEntry.Staged(List.of(), some)));
+    return entries;
+  }
+
+  private static Spans spansOf(BitSet ids) {
+    return Spans.ofEach(ids.stream().boxed().toList());
+  }
+
+  private static <T> List<List<T>> inLines(Collection<T> all) {
+    List<T> items = List.copyOf(all);
+    List<List<T>> lines = new ArrayList<>();
+    for (int start = 0; start < items.size(); start += ITEMS_A_LINE) {
+      lines.add(items.subList(start, Math.min(items.size(), start + ITEMS_A_LINE)));
+    }
+    return lines;
+  }
+}

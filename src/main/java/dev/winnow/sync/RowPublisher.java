@@ -1,0 +1,85 @@
+package dev.winnow.sync;
+
+import dev.winnow.duckdb.Engine;
+import dev.winnow.model.Messages;
+import dev.winnow.model.StagedRows;
+import dev.winnow.options.Settings;
+import dev.winnow.query.BoundQuery;
+import dev.winnow.scan.ProgressTracker;
+import dev.winnow.store.Store;
+import dev.winnow.store.publish.Change;
+import dev.winnow.store.publish.Publisher;
+import dev.winnow.store.publish.Wave;
+import dev.winnow.support.Tasks;
+import java.util.concurrent.Future;
+import java.util.function.Supplier;
+
+/**
+ * Publishes the staged rows of a fetch: in waves while files are read, and at the end of each
+ * round.
+ */
+public final class RowPublisher {
+  private static final int FILES_A_PARTITION = 2;
+  private static final int FILES_A_PARTITION_MEANWHILE = 12;
+
+  private final Store store;
+  private final Engine engine;
+  private final Tasks tasks;
+  private final Settings.Output output;
+  private final WaveSchedule.Thresholds thresholds;
+  private final Messages messages;
+
+  public RowPublisher(
+      Store store,
+      Engine engine,
+      Tasks tasks,
+      Settings.Output output,
+      WaveSchedule.Thresholds thresholds,
+      Messages messages) {
+    this.store = store;
+    this.engine = engine;
+    this.tasks = tasks;
+    this.output = output;
+    this.thresholds = thresholds;
+    this.messages = messages;
+  }
+
+  void requirePublishable(BoundQuery query, StagedRows rows) {
+    Wave.requireFewEnough(engine, rows, query.partitionBy());
+  }
+
+  void publishWavesUntil(
+      Future<?> scan, BoundQuery query, Supplier<SyncPlan> replan, ProgressTracker tracker) {
+    var schedule = new WaveSchedule(thresholds);
+    while (!Tasks.isDoneWithin(scan, thresholds.pollMillis())) {
+      long staged = store.stagedBytes();
+      if (output.shard() == null
+          && schedule.isDue(staged, () -> store.state().totals().bytes(), tracker.progress())) {
+        Change change = replan.get().change();
+        if (!change.isEmpty()) {
+          publish(query, change, FILES_A_PARTITION_MEANWHILE);
+        }
+        schedule.heldBack(change.isEmpty() ? staged : 0);
+      }
+    }
+  }
+
+  /**
+   * Once all is read, even an empty change is published: it writes the file of an empty result, and
+   * applies {@code --types}.
+   */
+  void publishWhatIsReady(BoundQuery query, SyncPlan plan) {
+    if (output.shard() == null && (plan.hasReadAll() || !plan.change().isEmpty())) {
+      publish(query, plan.change(), FILES_A_PARTITION);
+    }
+  }
+
+  private void publish(BoundQuery query, Change change, int filesAPartition) {
+    var target =
+        new Publisher.Target(
+            query.output(), query.partitionBy(), query::declaredOutput, output.rowGroupSize());
+    var publisher = new Publisher(store, engine, tasks, target, messages);
+    publisher.publish(change);
+    publisher.compact(filesAPartition);
+  }
+}

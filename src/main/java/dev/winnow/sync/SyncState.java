@@ -1,0 +1,16 @@
+package dev.winnow.sync;
+
+import dev.winnow.store.journal.Holding;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * A folder as a plan sees it.
+ *
+ * @param signature the types at which the filter runs now
+ * @param partialPartitions see {@link StoreState}
+ */
+public record SyncState(
+    List<Holding> holdings, String signature, Map<String, Integer> partialPartitions) {
+  public static final SyncState EMPTY = new SyncState(List.of(), "", Map.of());
+}
