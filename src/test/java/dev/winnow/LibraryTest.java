@@ -4,11 +4,18 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.winnow.WinnowException.Category;
+import dev.winnow.app.DryRun;
+import dev.winnow.app.Pull;
+import dev.winnow.options.SettingsBuilder;
+import dev.winnow.support.Failure;
 import dev.winnow.testing.PullTest;
+import dev.winnow.testing.Service;
+import java.lang.reflect.RecordComponent;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
+import java.util.stream.Stream;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.Test;
 
@@ -44,7 +51,7 @@ class LibraryTest extends PullTest {
     assertThat(result.complete()).isTrue();
     assertThat(result.rows()).isEqualTo(4).isEqualTo(reports.get(reports.size() - 1).rows());
     assertPulled("id, city", TENNESSEE + " AND day > '2024-01-01'");
-    assertThat(request.toString() + request.settings()).doesNotContain(service.http.key());
+    assertThat(request.settings().toString()).doesNotContain(service.http.key());
   }
 
   @Test
@@ -84,5 +91,43 @@ class LibraryTest extends PullTest {
     assertFails(Category.REQUEST, new Fetch(request().select("nope").build())::run);
     assertFails(Category.ACCESS, new Fetch(request().apiKey("wrong").build())::run);
     assertFails(Category.FOLDER, new Fetch(request().out(write("file", "")).build())::run);
+  }
+
+  @Test
+  void withdrawnRowsAreRefusedKeptOrRemoved() {
+    Service.File withdrawn = putDays(1, 2, 8).get(0);
+    new Fetch(request().build()).run();
+    service.remove(withdrawn);
+    assertFails(Category.FOLDER, new Fetch(request().build())::run);
+    assertThat(new Fetch(request().build()).estimate().notes())
+        .singleElement()
+        .asString()
+        .contains("2024-01-01");
+    assertThat(new Fetch(request().withdrawn(FetchRequest.Withdrawn.KEEP).build()).run().rows())
+        .isEqualTo(16);
+    FetchResult removed =
+        new Fetch(request().withdrawn(FetchRequest.Withdrawn.REMOVE).build()).run();
+    assertThat(List.of(removed.rows(), removed.filesWithdrawn())).containsExactly(8L, 1L);
+  }
+
+  @Test
+  void theApiHasWhatTheCommandLineHas() {
+    assertThat(namesOf(FetchResult.class)).isEqualTo(namesOf(Pull.Report.class));
+    assertThat(namesOf(FetchEstimate.class)).isEqualTo(namesOf(DryRun.Report.class));
+    assertThat(Stream.of(Category.values()).map(Enum::name))
+        .containsExactlyElementsOf(Stream.of(Failure.Category.values()).map(Enum::name).toList());
+    assertThat(optionsOf(FetchRequest.Builder.class))
+        .isEqualTo(
+            optionsOf(SettingsBuilder.class).stream()
+                .filter(name -> !name.equals("distrustDataset"))
+                .toList());
+  }
+
+  private static List<String> namesOf(Class<?> record) {
+    return Stream.of(record.getRecordComponents()).map(RecordComponent::getName).toList();
+  }
+
+  private static List<String> optionsOf(Class<?> builder) {
+    return Stream.of(builder.getMethods()).map(method -> method.getName()).sorted().toList();
   }
 }

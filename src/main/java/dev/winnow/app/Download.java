@@ -78,9 +78,9 @@ public final class Download {
     FileCounts counts = result.counts();
     return new Report(
         parts.out(),
-        result.listed().size(),
+        result.plan().files().size(),
         progress.filesRead(),
-        SourceFile.sizeOf(result.listed()),
+        SourceFile.sizeOf(result.plan().sourceFiles()),
         progress.bytesTransferred(),
         parts.http().traffic().requests(),
         parts.seconds(),

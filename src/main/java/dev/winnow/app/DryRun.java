@@ -91,7 +91,7 @@ public final class DryRun {
     RequestIdentity identity = request.identity(catalog);
     Outlook outlook =
         settings.output().overwrite()
-            ? Outlook.ofOverwriting(folder, identity, settings.range().toString())
+            ? Outlook.ofOverwriting(folder, identity, settings.range().storedForm())
             : Outlook.ofResuming(folder, identity, parts.shardName());
     Holdings held = outlook.holdings();
     var types = new QueryTypes(parts.tasks, request.query(), request.partitionBy(catalog), catalog);

@@ -75,7 +75,7 @@ public final class Pull {
     RequestIdentity identity = request.identity(catalog);
     Store store =
         output.overwrite()
-            ? lease.overwrite(identity, settings.range().toString())
+            ? lease.overwrite(identity, settings.range().storedForm())
             : lease.resume(identity);
     Optional<RejectLog> rejects = rejectsFile.map(file -> new RejectLog(store, file));
     ProgressTracker tracker = parts.newReportingTracker();
@@ -128,10 +128,10 @@ public final class Pull {
         parts.out(),
         result.complete(),
         parts.settings.output().shard() == null ? totals.rows() : progress.rows(),
-        result.listed().size(),
+        result.plan().files().size(),
         progress.filesRead(),
         totals.files(),
-        SourceFile.sizeOf(result.listed()),
+        SourceFile.sizeOf(result.plan().sourceFiles()),
         progress.bytesTransferred(),
         totals.bytes(),
         parts.http().traffic().requests(),

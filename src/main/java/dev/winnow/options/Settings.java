@@ -35,7 +35,13 @@ public record Settings(
       Dates dates,
       @Nullable String dateColumn,
       @Nullable String firstKey,
-      @Nullable String lastKey) {}
+      @Nullable String lastKey) {
+    /** State folders hold a digest of this text, so it must never change. */
+    public String storedForm() {
+      return "Range[dates=%s, dateColumn=%s, firstKey=%s, lastKey=%s]"
+          .formatted(dates, dateColumn, firstKey, lastKey);
+    }
+  }
 
   public record Rows(
       String select, @Nullable String where, List<ListFilter> lists, Map<String, Path> tables) {

@@ -28,12 +28,14 @@ public final class Duplicates {
    *
    * @param likeness equal for files that may be the same; no others are read
    */
-  public static List<FileId> idsOf(List<SourceFile> files, Function<SourceFile, Object> likeness) {
+  public static <T> List<FileId> idsOf(
+      List<T> entries, Function<T, SourceFile> fileOf, Function<T, Object> likeness) {
+    List<SourceFile> files = entries.stream().map(fileOf).toList();
     List<FileId> ids = new ArrayList<>(files.stream().map(SourceFile::id).toList());
     Map<Object, List<Integer>> alike =
         IntStream.range(0, files.size())
             .boxed()
-            .collect(Collectors.groupingBy(i -> likeness.apply(files.get(i))));
+            .collect(Collectors.groupingBy(i -> likeness.apply(entries.get(i))));
     for (List<Integer> group : alike.values()) {
       if (group.size() > 1) {
         Map<String, List<Integer>> same =

@@ -3,6 +3,7 @@ package dev.winnow.store;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.winnow.model.Dates;
+import dev.winnow.model.Description;
 import dev.winnow.model.FileId;
 import dev.winnow.model.Schema;
 import dev.winnow.model.TypeOrigin;
@@ -85,6 +86,10 @@ public final class Format1Downloads {
     }
     return List.of(
         new JournalEntry.Request(RequestIdentity.ofDownload(RequestIdentity.UNKNOWN_SOURCE)),
+        new JournalEntry.Status(
+            Disk.children(folder.partial()).isEmpty() ? Dates.NONE : Dates.ALL,
+            List.of(),
+            Description.NONE),
         new JournalEntry.NewSchema(Schema.EMPTY),
         new JournalEntry.Holds(sources, files));
   }

@@ -4,6 +4,7 @@ import dev.winnow.store.journal.Holding;
 import dev.winnow.store.journal.IngestedFile;
 import dev.winnow.store.journal.JournalEntry;
 import dev.winnow.store.journal.OutputFile;
+import dev.winnow.store.journal.PartialPartition;
 import dev.winnow.store.journal.StoreState;
 import java.util.ArrayList;
 import java.util.List;
@@ -16,12 +17,11 @@ import java.util.stream.Collectors;
  * What a run has to go on: the source files that a folder holds, with its damage accounted for.
  *
  * @param sampled the types at which they were filtered
- * @param partialPartitions see {@link StoreState}
  */
 public record Holdings(
     List<Holding> files,
     Optional<JournalEntry.Sampled> sampled,
-    Map<String, Integer> partialPartitions) {
+    Map<String, PartialPartition> partialPartitions) {
   public static final Holdings NONE = new Holdings(List.of(), Optional.empty(), Map.of());
 
   static Holdings of(StoreState state, List<OutputFile> damaged) {

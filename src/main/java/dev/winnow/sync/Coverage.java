@@ -36,7 +36,11 @@ record Coverage(
     Collection<Partition> unlisted = assign(state.holdings(), seen, scope);
 
     Set<Partition> listed = new LinkedHashSet<>(asked);
-    seen.values().stream().filter(partition -> needsRepair(partition, state)).forEach(listed::add);
+    seen.values().stream()
+        .filter(
+            partition ->
+                needsRepair(partition, state) || listing.takenIn().contains(partition.name))
+        .forEach(listed::add);
     Set<List<String>> newcomers = new HashSet<>();
     if (!unlisted.isEmpty()) {
       asked.stream()

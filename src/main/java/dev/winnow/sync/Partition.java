@@ -13,7 +13,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -68,6 +67,10 @@ final class Partition {
         : path.substring(0, Math.max(path.lastIndexOf('/'), path.lastIndexOf('\\')) + 1);
   }
 
+  List<FileId> listedIds() {
+    return listed.stream().map(SourceFile::id).toList();
+  }
+
   List<Holding> published() {
     return held.stream().filter(holding -> !holding.isStaged()).toList();
   }
@@ -81,7 +84,7 @@ final class Partition {
   }
 
   Difference difference() {
-    Set<FileId> listedIds = listed.stream().map(SourceFile::id).collect(Collectors.toSet());
+    Set<FileId> listedIds = Set.copyOf(listedIds());
     Set<FileId> unchanged = new HashSet<>();
     Map<String, Deque<Holding>> lostByName = new LinkedHashMap<>();
     for (Holding holding : published()) {
@@ -99,10 +102,11 @@ final class Partition {
             new ArrayList<>(),
             unchanged.size());
     for (SourceFile file : listed) {
-      Deque<Holding> sameName = lostByName.get(file.id().name());
       if (unchanged.contains(file.id())) {
         continue;
-      } else if (sameName == null || sameName.isEmpty()) {
+      }
+      Deque<Holding> sameName = lostByName.get(file.id().name());
+      if (sameName == null || sameName.isEmpty()) {
         difference.gained().add(file.id());
       } else {
         difference.revised().add(file.id());
@@ -119,9 +123,7 @@ final class Partition {
    */
   Optional<List<String>> fingerprint() {
     List<FileId> files =
-        listed.isEmpty()
-            ? published().stream().map(Holding::file).toList()
-            : listed.stream().map(SourceFile::id).toList();
+        listed.isEmpty() ? published().stream().map(Holding::file).toList() : listedIds();
     boolean large = files.stream().mapToLong(FileId::size).sum() >= TELLING_BYTES;
     return !days.isAll() || files.isEmpty()
         ? Optional.empty()

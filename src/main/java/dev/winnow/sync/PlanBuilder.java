@@ -9,6 +9,7 @@ import dev.winnow.source.FileSamples;
 import dev.winnow.source.SourceFile;
 import dev.winnow.store.journal.Holding;
 import dev.winnow.store.journal.IngestedFile;
+import dev.winnow.store.journal.PartialPartition;
 import dev.winnow.store.publish.Change;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -165,7 +166,7 @@ final class PlanBuilder {
             new ArrayList<>(),
             new ArrayList<>(difference.superseded()));
     work.stale().addAll(fate.leaving());
-    Set<FileId> listed = partition.listed.stream().map(SourceFile::id).collect(Collectors.toSet());
+    Set<FileId> listed = Set.copyOf(partition.listedIds());
     Map<FileId, Holding> current = new HashMap<>();
     // Published files come first, so that a second reading of one is the one that is dropped.
     for (Holding holding :
@@ -266,7 +267,7 @@ final class PlanBuilder {
 
     List<Holding> incoming = new ArrayList<>();
     List<Holding> outgoing = new ArrayList<>(obsolete);
-    Map<String, Integer> partial = new TreeMap<>(state.partialPartitions());
+    Map<String, PartialPartition> partial = new TreeMap<>(state.partialPartitions());
     if (!goneMustWait) {
       going.forEach(gone -> outgoing.addAll(gone.files()));
       going.forEach(gone -> partial.remove(gone.partition().name));
@@ -281,7 +282,7 @@ final class PlanBuilder {
         if (each.unread().isEmpty()) {
           partial.remove(each.partition().name);
         } else if (!each.ready().isEmpty()) {
-          partial.put(each.partition().name, each.partition().listed.size());
+          partial.put(each.partition().name, PartialPartition.of(each.partition().listedIds()));
         }
       }
     }

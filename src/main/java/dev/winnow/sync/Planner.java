@@ -39,11 +39,7 @@ public final class Planner {
     Listing seen =
         listing != null
             ? listing
-            : new Listing(
-                list(scope.selection(), state.get(), listener),
-                List.of(),
-                Dates.NONE,
-                catalog.isHandPicked());
+            : Listing.of(list(scope.selection(), state.get(), listener), catalog.isHandPicked());
     SyncState now = state.get();
     SyncPlan plan = SyncPlan.of(now, seen, scope, policy);
     while (!plan.toList().isEmpty()) {
@@ -54,7 +50,7 @@ public final class Planner {
       seen = seen.withFurther(further, days);
       plan = SyncPlan.of(now, seen, scope, policy);
     }
-    listing = seen;
+    listing = seen.after(plan);
     return plan;
   }
 
@@ -62,7 +58,7 @@ public final class Planner {
   List<Split> dueOf(List<SourceFile> page) {
     return policy.sample() > 0
         ? List.of()
-        : SyncPlan.of(SyncState.EMPTY, Listing.of(page), scope, policy).toRead();
+        : SyncPlan.of(SyncState.EMPTY, Listing.of(page, false), scope, policy).toRead();
   }
 
   /** Has the next plan start from a new listing. */

@@ -6,7 +6,6 @@ import dev.winnow.model.FileId;
 import dev.winnow.model.Messages;
 import dev.winnow.scan.Split;
 import dev.winnow.source.Catalog;
-import dev.winnow.source.SourceFile;
 import dev.winnow.store.Store;
 import dev.winnow.store.journal.StoreState;
 import dev.winnow.support.Failures;
@@ -19,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Collectors;
 
 /**
  * Brings a folder in line with its source: plans, and carries the plan out, until it has no work.
@@ -31,11 +31,9 @@ public final class Sync {
    * What a run has done.
    *
    * @param plan the last one, which has no work
-   * @param listed the files in the range, and those of any repair
    * @param complete false for a sample or a shard that leaves some to do
    */
-  public record Result(
-      SyncPlan plan, List<SourceFile> listed, boolean complete, FileCounts counts) {}
+  public record Result(SyncPlan plan, boolean complete, FileCounts counts) {}
 
   private final Catalog catalog;
   private final Scope scope;
@@ -45,7 +43,7 @@ public final class Sync {
   private final Messages messages;
   private final Planner planner;
   private final Map<FileId, SyncPlan.Arrival> arrivals = new HashMap<>();
-  private final Map<FileId, SourceFile> listed = new HashMap<>();
+
   private final Set<FileId> withdrawn = new HashSet<>();
   private final AtomicBoolean started = new AtomicBoolean();
 
@@ -92,14 +90,9 @@ public final class Sync {
         if (failures.stream().noneMatch(FileFailure::isChange) || listings++ == MAX_LISTINGS) {
           throw Failures.ofFiles(failures);
         }
-        forgetListing();
+        planner.forgetListing();
       }
     }
-  }
-
-  private synchronized void forgetListing() {
-    planner.forgetListing();
-    listed.clear();
   }
 
   private Map<FileId, FileFailure> runRound() {
@@ -143,7 +136,7 @@ public final class Sync {
               throw refusal;
             });
     ingester.check(plan);
-    plan.files().forEach(split -> listed.put(split.id(), split.file()));
+
     plan.arrivals().forEach(arrivals::putIfAbsent);
     withdrawn.addAll(plan.withdrawals().files());
     if (plan.hasWork() || !plan.hasReadAll()) {
@@ -175,12 +168,11 @@ public final class Sync {
       store.tidy();
     }
     // A file that changed under the run was replaced by its next version before it was published.
-    arrivals.keySet().retainAll(listed.keySet());
+    arrivals.keySet().retainAll(plan.files().stream().map(Split::id).collect(Collectors.toSet()));
     SyncNotes.ofPlan(plan, scope).forEach(messages::notice);
     if (started.get()) {
       SyncNotes.ofFolder(store, withdrawn).forEach(messages::notice);
     }
-    return new Result(
-        plan, List.copyOf(listed.values()), complete, FileCounts.of(arrivals, withdrawn));
+    return new Result(plan, complete, FileCounts.of(arrivals, withdrawn));
   }
 }

@@ -1,6 +1,7 @@
 package dev.winnow.sync;
 
 import dev.winnow.store.journal.Holding;
+import dev.winnow.store.journal.PartialPartition;
 import java.util.List;
 import java.util.Map;
 
@@ -8,9 +9,8 @@ import java.util.Map;
  * A folder as a plan sees it.
  *
  * @param signature the types at which the filter runs now
- * @param partialPartitions see {@link StoreState}
  */
 public record SyncState(
-    List<Holding> holdings, String signature, Map<String, Integer> partialPartitions) {
+    List<Holding> holdings, String signature, Map<String, PartialPartition> partialPartitions) {
   public static final SyncState EMPTY = new SyncState(List.of(), "", Map.of());
 }

@@ -3,6 +3,7 @@ package dev.winnow.sync;
 import dev.winnow.model.FileId;
 import dev.winnow.options.Settings.Withdrawn;
 import dev.winnow.store.journal.Holding;
+import dev.winnow.store.journal.PartialPartition;
 import dev.winnow.support.Words;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -47,33 +48,53 @@ final class WithdrawalRule {
   /**
    * For a partition that is still listed.
    *
-   * @param listedBefore how many files it had when only some were published; null if all were
+   * @param before null if all the files that it listed then were published
    */
   Fate ofLostFiles(
-      Partition partition, Partition.Difference difference, @Nullable Integer listedBefore) {
+      Partition partition, Partition.Difference difference, @Nullable PartialPartition before) {
     List<Holding> kept = difference.lost().stream().filter(Holding::kept).toList();
     List<Holding> lost = difference.lost().stream().filter(holding -> !holding.kept()).toList();
-    boolean gained =
-        !difference.gained().isEmpty()
-            && (listedBefore == null || partition.listed.size() > listedBefore - lost.size());
-    boolean revised = !anotherList && (gained || difference.isRefresh());
     Function<List<Holding>, List<String>> names =
         open -> open.stream().map(holding -> holding.file().toString()).toList();
-    if (!revised || difference.lost().isEmpty()) {
+    if (anotherList || difference.lost().isEmpty()) {
       return withdraw(difference.lost(), false, names);
-    } else if (kept.isEmpty() || (partition.isDated() && difference.unchanged() == 0)) {
+    }
+    boolean mayHaveGained =
+        !difference.gained().isEmpty()
+            && (before == null
+                || !(listedThen(partition, lost).equals(before)
+                    || listedThen(partition, difference.lost()).equals(before)));
+    boolean revised =
+        difference.isRefresh()
+            || (mayHaveGained
+                && (before == null || partition.listed.size() > before.files() - lost.size()));
+    if (revised && (kept.isEmpty() || (partition.isDated() && difference.unchanged() == 0))) {
       return new Fate(List.of(), difference.lost(), true);
     }
-    // The new files may hold the kept rows again. Without dates, that is likely only after a
-    // renaming.
-    if (partition.isDated() && choice != Withdrawn.REMOVE) {
+
+    // After a revision the kept rows may be there again. Without dates, that is likely only if
+    // other files were replaced too.
+    Fate fate =
+        revised
+            ? withdraw(kept, !lost.isEmpty(), names)
+            : withdraw(difference.lost(), false, names);
+    if ((revised || mayHaveGained)
+        && !fate.staying().isEmpty()
+        && (partition.isDated() || (!revised && !lost.isEmpty()))) {
       cannotKeep(partition, "its new files");
     }
-    Fate ofKept = withdraw(kept, !lost.isEmpty(), names);
-    return new Fate(
-        ofKept.staying(),
-        Stream.concat(lost.stream(), ofKept.leaving().stream()).toList(),
-        !lost.isEmpty());
+    if (revised) {
+      fate.leaving().addAll(lost);
+    }
+    return new Fate(fate.staying(), fate.leaving(), revised && !lost.isEmpty());
+  }
+
+  /**
+   * What the partition listed earlier, if all that has happened since is the loss of these files.
+   */
+  private static PartialPartition listedThen(Partition partition, List<Holding> lost) {
+    return PartialPartition.of(
+        Stream.concat(partition.listedIds().stream(), lost.stream().map(Holding::file)).toList());
   }
 
   private Fate withdraw(

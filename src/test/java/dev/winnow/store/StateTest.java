@@ -14,10 +14,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Random;
-import java.util.zip.CRC32C;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -38,12 +36,6 @@ class StateTest extends PullTest {
       Files.createDirectories(target.getParent());
       Files.copy(file, target);
     }
-  }
-
-  private static String signed(String json) {
-    var crc = new CRC32C();
-    crc.update(json.getBytes(UTF_8));
-    return HexFormat.of().toHexDigits((int) crc.getValue()) + " " + json;
   }
 
   /** It holds two published days, and a third that a shard has staged. */
@@ -95,6 +87,15 @@ class StateTest extends PullTest {
     assertThat(journal()).hasContent(newer);
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"{\"op\":\"later\"}", "{\"op\":\"moved\",\"later\":1}"})
+  void anEntryOrFieldOfALaterReleaseIsRefusedAsNewer(String entry) throws IOException {
+    putDays(1, 1, 8);
+    fetch().succeeds();
+    Files.writeString(journal(), Journals.signed(entry) + "\n", APPEND);
+    fetch().exits(5, "newer winnow");
+  }
+
   @Test
   void aJournalCannotNameAFileOutsideTheFolder() throws IOException {
     putDays(1, 1, 8);
@@ -102,7 +103,7 @@ class StateTest extends PullTest {
     Path mine = write("thesis.txt", "mine");
     String intent =
         "{\"op\":\"publish\",\"published\":\"\",\"forgotten\":\"\",\"lost\":\"\",\"layout\":{\"schema\":[],\"keys\":[]},\"added\":[],\"removed\":[\"../thesis.txt\"]}";
-    Files.writeString(journal(), signed(intent) + "\n", APPEND);
+    Files.writeString(journal(), Journals.signed(intent) + "\n", APPEND);
     fetch().exits(6, "journal");
     assertThat(mine).exists();
   }
@@ -127,7 +128,7 @@ class StateTest extends PullTest {
         int line = 1 + random.nextInt(lines.size() - 1);
         var json = new StringBuilder(lines.get(line).substring(9));
         json.setCharAt(random.nextInt(json.length()), "09-+\"x[{,:".charAt(random.nextInt(10)));
-        damaged.set(line, signed(json.toString()));
+        damaged.set(line, Journals.signed(json.toString()));
         Files.writeString(journal(), String.join("\n", damaged) + "\n");
       }
       try {

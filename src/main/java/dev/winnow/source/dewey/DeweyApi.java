@@ -162,8 +162,7 @@ final class DeweyApi {
       entries.add(new Entry(id, extension.intern(), link));
     }
     // Links differ in every entry, so only the bytes tell a repeat from a second file of one name.
-    List<FileId> ids =
-        Duplicates.idsOf(entries.stream().map(this::fileOf).toList(), SourceFile::id);
+    List<FileId> ids = Duplicates.idsOf(entries, this::fileOf, Entry::id);
     return IntStream.range(0, ids.size())
         .mapToObj(i -> new Entry(ids.get(i), entries.get(i).extension(), entries.get(i).link()))
         .toList();

@@ -5,11 +5,9 @@ import dev.winnow.source.Duplicates;
 import dev.winnow.source.SourceFile;
 import java.util.ArrayList;
 import java.util.HashSet;
-import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
 
@@ -34,20 +32,14 @@ final class UrlIdentity {
    * ETag at one path, or they differ only in a known signature.
    */
   static List<Found> distinct(List<Found> listed) {
-    Map<SourceFile, Object> likeness = new IdentityHashMap<>();
-    for (Found found : listed) {
-      FileId id = found.id();
-      likeness.put(
-          found.file(),
-          List.of(
-              found.hasEtag() ? UrlNames.stablePathOf(found.url()) : id.name(),
-              id.size(),
-              id.version()));
-    }
     List<FileId> ids =
         Duplicates.idsOf(
-            listed.stream().map(Found::file).toList(),
-            file -> Objects.requireNonNull(likeness.get(file)));
+            listed,
+            Found::file,
+            found ->
+                List.of(
+                    found.hasEtag() ? UrlNames.stablePathOf(found.url()) : found.id().name(),
+                    contentOf(found.id())));
     Map<FileId, Found> byId = new LinkedHashMap<>();
     for (int i = 0; i < ids.size(); i++) {
       Found found = listed.get(i);

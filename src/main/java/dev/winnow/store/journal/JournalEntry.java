@@ -127,7 +127,7 @@ public sealed interface JournalEntry {
    * The intent to change the output folder. It counts as done from here on; recovery sees to that.
    *
    * @param needReread published source files of which rows are now gone or changed
-   * @param partial see {@link StoreState#partialPartitions}; null leaves it as it is
+   * @param partial the partial partitions by name; null leaves them as they are
    */
   record Publish(
       @JsonProperty("published") Spans published,
@@ -136,7 +136,7 @@ public sealed interface JournalEntry {
       @JsonProperty("layout") Layout layout,
       @JsonProperty("added") List<OutputFile> added,
       @JsonProperty("removed") List<String> removed,
-      @JsonProperty("partial") @Nullable Map<String, Integer> partial)
+      @JsonProperty("partial") @Nullable Map<String, PartialPartition> partial)
       implements JournalEntry {
     public Publish {
       Objects.requireNonNull(layout);

@@ -28,7 +28,7 @@ final class StateBuilder {
   private JournalEntry.Status status = JournalEntry.Status.NONE;
   private Layout layout = Layout.NONE;
   private JournalEntry.@Nullable Publish pendingIntent;
-  private Map<String, Integer> partialPartitions = Map.of();
+  private Map<String, PartialPartition> partialPartitions = Map.of();
   private int nextSource;
   private final List<Schema> schemas = new ArrayList<>();
   private final Map<Schema, Integer> schemaNumbers = new HashMap<>();

@@ -14,8 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param pendingIntent one whose renames and deletions may not all have happened
  * @param holdings in order of id
  * @param files by path
- * @param partialPartitions for each partition of which only some files are published, how many it
- *     had then; without that, its unread files would pass for new ones
+ * @param partialPartitions by name
  */
 public record StoreState(
     Map<String, String> request,
@@ -28,7 +27,7 @@ public record StoreState(
     List<Holding> holdings,
     Map<String, OutputFile> files,
     List<StagedFile> stagedFiles,
-    Map<String, Integer> partialPartitions) {
+    Map<String, PartialPartition> partialPartitions) {
   public static final StoreState EMPTY = new StateBuilder().build();
 
   /** The size of the output. */

@@ -1,6 +1,7 @@
 package dev.winnow.store.publish;
 
 import dev.winnow.model.Spans;
+import dev.winnow.store.journal.PartialPartition;
 import java.util.Map;
 
 /**
@@ -8,9 +9,10 @@ import java.util.Map;
  *
  * @param incoming staged ones to publish
  * @param outgoing ones to forget, with their rows if they are published
- * @param partialPartitions see {@link StoreState}; as they are after the change
+ * @param partialPartitions as they are after the change
  */
-public record Change(Spans incoming, Spans outgoing, Map<String, Integer> partialPartitions) {
+public record Change(
+    Spans incoming, Spans outgoing, Map<String, PartialPartition> partialPartitions) {
   public boolean isEmpty() {
     return incoming.isEmpty() && outgoing.isEmpty();
   }

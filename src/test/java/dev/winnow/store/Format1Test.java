@@ -1,0 +1,165 @@
+package dev.winnow.store;
+
+import static java.nio.file.StandardOpenOption.APPEND;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.winnow.model.FileId;
+import dev.winnow.support.Digest;
+import dev.winnow.testing.Child;
+import dev.winnow.testing.PullTest;
+import dev.winnow.testing.Run;
+import dev.winnow.testing.Service;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+/**
+ * Folders that the first release wrote open whole, and are continued without reading anything
+ * twice.
+ */
+class Format1Test extends PullTest {
+  private static final Path FIXTURES = Path.of("src/test/resources/format-1");
+
+  private List<Service.File> files;
+
+  /** The source is the one that the fixtures were pulled from. */
+  private void open(String name) throws IOException {
+    for (Path file : filesIn(FIXTURES)) {
+      write(FIXTURES.relativize(file).toString(), Files.readAllBytes(file));
+    }
+    out = temp.resolve(name);
+    files =
+        List.of(
+            service.putText("2024-01-01", "a.csv", "n\n1\n2\n"),
+            service.putText("2024-01-02", "a (1).csv", "n\n3\n4\n"),
+            service.putText("2024-01-03", "a.csv", "n\n5\n6\n"));
+  }
+
+  private Path journal() {
+    return state().resolve("journal");
+  }
+
+  private Run download(Object... flags) {
+    return command("download", "--out", out, flags);
+  }
+
+  @Test
+  void aFinishedPullIsCitedAndUpdatedAsBefore() throws IOException {
+    open("computed");
+    assertThat(
+            Run.winnow("verify", out, "--json").succeeds().json().at("/dataset/version").asText())
+        .isEqualTo("2024-04-01T00:00:00Z");
+    service.putText("2024-01-04", "a.csv", "n\n7\n8\n");
+    fetch("--where", "n % 2 = 1").succeeds();
+    assertThat(service.distinctFilesRequested()).containsExactly("2024-01-04/a.csv");
+    assertThat(pulled("n")).containsExactly("1", "3", "5", "7");
+    assertThat(Files.readString(journal())).startsWith("winnow journal 2");
+
+    service.remove(files.get(0));
+    fetch("--where", "n % 2 = 1").exits(5, "2024-01-01");
+    verify().succeeds();
+  }
+
+  @Test
+  void aPullThatWasKilledWhilePublishingIsFinished() throws IOException {
+    open("computed");
+    List<String> lines = Files.readAllLines(journal());
+    Files.write(journal(), lines.stream().takeWhile(line -> !line.contains("\"moved\"")).toList());
+    Path waiting = outputFiles().get(1);
+    Files.move(
+        waiting,
+        Files.createDirectories(state().resolve("outgoing")).resolve(waiting.getFileName()));
+    verify().exits(3, "incomplete");
+
+    fetch("--where", "n % 2 = 1").succeeds();
+    assertThat(service.filesRequested).isEmpty();
+    assertThat(pulled("n")).containsExactly("1", "3", "5");
+    verify().succeeds();
+  }
+
+  @Test
+  void aStoppedPullAndAStoppedOverwriteResume() throws IOException {
+    open("stopped");
+    verify().exits(3, "incomplete");
+    fetch().succeeds();
+    assertThat(pulled("count(*)")).containsExactly("6");
+    verify().succeeds();
+
+    out = temp.resolve("overwriting");
+    fetch("--overwrite", "--where", "n > 1").succeeds();
+    assertThat(pulled("n")).containsExactly("2", "3", "4", "5", "6");
+    assertThat(service.distinctFilesRequested()).containsExactly("2024-01-03/a.csv");
+    verify().succeeds();
+  }
+
+  @Test
+  void aFileThatWasSkippedForBeingListedAsEmptyIsRead() throws IOException {
+    open("computed");
+    files.get(0).listedAsEmpty = true;
+    Journals.edit(
+        journal(),
+        json ->
+            json.replace(
+                "\"name\":\"a.csv\",\"size\":6,\"version\":\"" + files.get(0).modifiedAt(),
+                "\"name\":\"a.csv\",\"size\":0,\"version\":\"" + files.get(0).modifiedAt()));
+    assertThat(Files.readString(journal())).contains("\"size\":0");
+    fetch("--where", "n % 2 = 1").succeeds();
+    assertThat(service.distinctFilesRequested()).containsExactly("2024-01-01/a.csv");
+    assertThat(pulled("n")).containsExactly("1", "3", "5");
+  }
+
+  @Test
+  void aRelativeGlobGoesOnFromItsOwnWorkingFolderOnly() throws Exception {
+    write("one/a.csv", "n\n1\n");
+    write("two/a.csv", "n\n2\n");
+    Run.winnow("fetch", "--files", temp + "/one/*.csv", "--out", out).succeeds();
+    Journals.edit(journal(), json -> json.replaceFirst("the files [^\"]*", "the files *.csv"));
+    ProcessBuilder command = Child.command(Map.of(), "fetch", "--files", "*.csv", "--out", out);
+    Child.finish(command.directory(temp.resolve("two").toFile()).start()).exits(5, "another pull");
+    Child.finish(command.directory(temp.resolve("one").toFile()).start()).exits(0, "Read 0 of 1");
+  }
+
+  @Test
+  void aDownloadIsVerifiedAndUpdated() throws IOException {
+    open("download");
+    assertThat(verify().succeeds().out()).contains("3 files");
+    download("--to", "2024-01-02").succeeds();
+    assertThat(service.filesRequested).isEmpty();
+
+    service.putText("2024-01-03", "a.csv", "n\n7\n8\n");
+    assertThat(download("--json").succeeds().number("files_revised")).isEqualTo(1);
+    assertThat(out.resolve("2024-01-03/a.csv")).hasContent("n\n7\n8\n");
+    assertThat(outputFiles()).hasSize(3);
+    verify().succeeds();
+  }
+
+  @Test
+  void aDownloadedFileWhoseSourceIsUnknownLeavesOnlyWhenAsked() throws IOException {
+    open("download");
+    service.remove(files.get(0));
+    service.put("2024-01-01", "renamed.csv", files.get(0).bytes());
+    download().exits(5, "2024-01-01/a.csv", "--withdrawn remove");
+    download("--withdrawn", "remove").succeeds();
+    assertThat(out.resolve("2024-01-01").toFile().list()).containsExactly("renamed.csv");
+  }
+
+  @Test
+  void aDownloadThatWasKilledBeforeARenameGetsTheNewVersion() throws IOException {
+    open("download");
+    Service.File revised = service.putText("2024-01-01", "a.csv", "n\n8\n9\n");
+    String fingerprint =
+        new FileId(revised.key(), revised.name(), 6, revised.modifiedAt()).fingerprint();
+    write("download.winnow/partial/" + fingerprint, revised.bytes());
+    Files.writeString(
+        state().resolve("downloads"),
+        "\n" + Digest.of("2024-01-01/a.csv") + " " + fingerprint,
+        APPEND);
+    verify().exits(3, "incomplete");
+    download().succeeds();
+    assertThat(out.resolve("2024-01-01/a.csv")).hasContent("n\n8\n9\n");
+    verify().succeeds();
+  }
+}
