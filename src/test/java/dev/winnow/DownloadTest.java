@@ -127,4 +127,17 @@ class DownloadTest extends PullTest {
     fetch().succeeds();
     download().exits(5, "winnow fetch");
   }
+
+  @Test
+  void aFolderThatWasEmptiedTakesEitherCommand() throws IOException {
+    putDays(1, 1, 4);
+    download().succeeds();
+    Files.delete(outputFiles().get(0));
+    fetch().succeeds();
+    assertPulled("id", "true");
+    Files.delete(outputFiles().get(0));
+    download().succeeds();
+    assertThat(names()).containsExactly("2024-01-01/data.snappy.parquet");
+    verify().succeeds();
+  }
 }

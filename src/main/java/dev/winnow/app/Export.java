@@ -18,6 +18,7 @@ import dev.winnow.store.OutputFolder;
 import dev.winnow.store.OutputLease;
 import dev.winnow.store.Permissions;
 import dev.winnow.store.RequestIdentity;
+import dev.winnow.store.Staging;
 import dev.winnow.store.Store;
 import dev.winnow.store.journal.StoreState;
 import dev.winnow.store.publish.Change;
@@ -39,7 +40,7 @@ import java.util.function.ToLongFunction;
  * Writes a query's result, in the form that the target's name asks for. It appears whole or not at
  * all.
  */
-public final class Export {
+final class Export {
   record Written(long rows, long bytes) {}
 
   private final Components parts;
@@ -127,16 +128,18 @@ public final class Export {
                 String::equals,
                 (stored, held) -> false),
             "");
-    StagedRows staged = RelationWriter.stage(engine, rows, store.newStagedFile());
-    store.stage(
-        new ScannedFiles(
-            List.of(new FileId(null, "query", 0, "")),
-            Dates.ALL,
-            false,
-            TypeOrigin.STORED,
-            staged.schema()),
-        new Store.Stamp("", Partitioning.NONE, null),
-        staged);
+    StagedRows staged = RelationWriter.stage(engine, rows, store.staging().newStagedFile());
+    store
+        .staging()
+        .stage(
+            new ScannedFiles(
+                List.of(new FileId(null, "query", 0, "")),
+                Dates.ALL,
+                false,
+                TypeOrigin.STORED,
+                staged.schema()),
+            new Staging.Stamp("", Partitioning.NONE, null),
+            staged);
     var target =
         new Publisher.Target(
             staged.schema(), partitionBy, columns -> Schema.EMPTY, output.rowGroupSize());

@@ -59,7 +59,7 @@ final class Preview implements RowSink {
     this.scratch = scratch;
     this.types = types;
     this.limit = limit;
-    this.pipeline = scanner.newPipeline(limit, parts.newTracker());
+    this.pipeline = newPipeline(limit);
   }
 
   /** Of these rows, without partitioning. */
@@ -78,8 +78,7 @@ final class Preview implements RowSink {
 
   /** Starts from a folder's types, as a pull of this plan would. */
   void continueFrom(JournalEntry.Sampled known, SyncPlan plan, List<Holding> holdings) {
-    sampled =
-        types.refreshed(known, plan, holdings, scanner.newPipeline(limit, parts.newTracker()));
+    sampled = types.refreshed(known, plan, holdings, newPipeline(limit));
   }
 
   /** Empty unless the file is Parquet. Reading the file afterwards fetches nothing twice. */
@@ -89,7 +88,7 @@ final class Preview implements RowSink {
 
   /** Has later footers fetched at the right length. */
   void learnFooterSize(SourceFile file) {
-    footerOf(scanner.newPipeline(new Scanner.Limit(1, 1), parts.newTracker()), file);
+    footerOf(newPipeline(new Scanner.Limit(1, 1)), file);
   }
 
   private static Optional<FileContent.Parquet> footerOf(ScanPipeline pipeline, SourceFile file) {
@@ -139,11 +138,17 @@ final class Preview implements RowSink {
     return staged.stream().mapToLong(StagedRows::rows).sum();
   }
 
+  private ScanPipeline newPipeline(Scanner.Limit rows) {
+    ScanPipeline made = scanner.newPipeline(rows, parts.newTracker());
+    parts.atClose(made::closeFiles);
+    return made;
+  }
+
   private ScanResult scan(List<Split> splits) {
     pipeline.start(query(), this);
     splits.forEach(pipeline::add);
     ScanResult result = Tasks.await(pipeline.finish());
-    pipeline = scanner.newPipeline(limit, parts.newTracker());
+    pipeline = newPipeline(limit);
     return result;
   }
 

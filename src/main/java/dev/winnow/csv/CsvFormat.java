@@ -38,7 +38,7 @@ public record CsvFormat(String separator, String escape, int skip, Schema column
    * In strict mode the sniffer hides a malformed row, by skipping all rows above it or by finding
    * one column. In lenient mode it takes a title for the header. So both modes are tried.
    */
-  public static CsvFormat sniff(Engine engine, Path file) {
+  static CsvFormat sniff(Engine engine, Path file) {
     CsvFormat lenient = ask(engine, file, QUOTED + "ignore_errors = true");
     if (lenient.hasHeader()) {
       return lenient;

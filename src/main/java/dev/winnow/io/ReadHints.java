@@ -59,7 +59,7 @@ public final class ReadHints {
     return rangesIgnored;
   }
 
-  public void recordRangeIgnored() {
+  void recordRangeIgnored() {
     rangesIgnored = true;
   }
 }

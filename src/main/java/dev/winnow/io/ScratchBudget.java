@@ -46,7 +46,7 @@ public final class ScratchBudget {
       }
     }
 
-    public boolean tryGrowTo(long bytes) {
+    boolean tryGrowTo(long bytes) {
       synchronized (ScratchBudget.this) {
         boolean fits = bytes <= size || used - size + bytes <= limit;
         if (fits) {

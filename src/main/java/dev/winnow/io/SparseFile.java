@@ -47,7 +47,7 @@ public final class SparseFile implements FetchedBytes, Excerpt.Output, AutoClose
     Disk.writeFully(channel, bytes, offset);
   }
 
-  public void markFetched(Spans written) {
+  void markFetched(Spans written) {
     held = held.union(written);
     length = held.isEmpty() ? length : Math.max(length, held.hull().end());
   }

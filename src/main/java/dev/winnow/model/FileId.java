@@ -31,7 +31,7 @@ public record FileId(
     Objects.requireNonNull(version);
   }
 
-  public String partitionKeyOrEmpty() {
+  String partitionKeyOrEmpty() {
     return key == null ? "" : key;
   }
 

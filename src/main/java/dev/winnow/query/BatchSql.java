@@ -14,12 +14,12 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** The SQL that runs a plan over one batch of files. */
+/** The SQL that runs a query over one batch of files. */
 public final class BatchSql {
   public static final String SOURCE = "__winnow_source";
   static final String ROW = "__winnow_row";
 
-  private final BoundQuery plan;
+  private final BoundQuery bound;
   private final Batch batch;
 
   /**
@@ -28,15 +28,15 @@ public final class BatchSql {
    */
   private final boolean numbered;
 
-  public BatchSql(BoundQuery plan, Batch batch) {
-    this.plan = plan;
+  public BatchSql(BoundQuery bound, Batch batch) {
+    this.bound = bound;
     this.batch = batch;
     this.numbered = batch.locations().size() > 1;
   }
 
   /** For each file, its matching rows as the 32-bit words of a bit set. */
   public String probe() {
-    Predicate<String> wanted = name -> plan.filtersOn(name, batch.shape().dates());
+    Predicate<String> wanted = name -> bound.filtersOn(name, batch.shape().dates());
     String rows = filtered(wanted, "file_row_number AS " + ROW + ", ", "");
     return "SELECT %s, %s >> 5, bit_or(CAST(1 AS UBIGINT) << CAST(%<s & 31 AS UBIGINT)) FROM %s GROUP BY 1, 2"
         .formatted(numbered ? SOURCE : "CAST(0 AS INTEGER)", ROW, rows);
@@ -48,17 +48,17 @@ public final class BatchSql {
    */
   public String select(String csvOptions) {
     List<String> leading = new ArrayList<>(List.of(source() + " AS " + SOURCE + "_number", key()));
-    plan.includedLists().forEach(list -> leading.add(Sql.name(list.column())));
-    plan.addedColumns().forEach(name -> leading.add(Sql.name(name)));
+    bound.includedLists().forEach(list -> leading.add(Sql.name(list.column())));
+    bound.addedColumns().forEach(name -> leading.add(Sql.name(name)));
     Predicate<String> wanted =
         name ->
-            plan.outputs(name)
-                || plan.query.select.names(name)
-                || plan.filtersOn(name, batch.shape().dates());
+            bound.outputs(name)
+                || bound.query.select.names(name)
+                || bound.filtersOn(name, batch.shape().dates());
     return "SELECT %s,%sFROM %s"
         .formatted(
             String.join(", ", leading),
-            Sql.userSql(plan.query.select.sql),
+            Sql.userSql(bound.query.select.sql),
             filtered(wanted, "", csvOptions));
   }
 
@@ -69,20 +69,21 @@ public final class BatchSql {
   /** An alias and not a column, so that it can be named and yet is not part of {@code *}. */
   private String key() {
     String name =
-        plan.isPartitionKey(Partitioning.KEY_COLUMN) ? Partitioning.KEY_COLUMN : SOURCE + "_key";
+        bound.isPartitionKey(Partitioning.KEY_COLUMN) ? Partitioning.KEY_COLUMN : SOURCE + "_key";
     return (usesKey() ? Sql.perFile(batch.keys(), source()) : "''") + " AS " + name;
   }
 
   private boolean usesKey() {
-    return plan.isPartitionKey(Partitioning.KEY_COLUMN)
-        && (plan.query.filtersOn(Partitioning.KEY_COLUMN) || plan.outputs(Partitioning.KEY_COLUMN));
+    return bound.isPartitionKey(Partitioning.KEY_COLUMN)
+        && (bound.query.filtersOn(Partitioning.KEY_COLUMN)
+            || bound.outputs(Partitioning.KEY_COLUMN));
   }
 
   /** The filter has a level of its own, so that it sees no alias of the select list. */
   private String filtered(Predicate<String> wanted, String hidden, String csvOptions) {
     Schema seen = seenColumns(wanted);
     Schema stored = batch.shape().columns();
-    Predicate<String> isDeclared = name -> plan.query.declaredType(name).isPresent();
+    Predicate<String> isDeclared = name -> bound.query.declaredType(name).isPresent();
     List<String> columns = new ArrayList<>();
     seen.columns()
         .forEach(
@@ -100,7 +101,7 @@ public final class BatchSql {
     List<String> tests =
         batch.shape().form() == Form.FILTERED
             ? List.of()
-            : plan.predicates(seen, batch.shape().dates(), expectedDays());
+            : bound.predicates(seen, batch.shape().dates(), expectedDays());
     if (tests.isEmpty()) {
       return typed;
     }
@@ -115,17 +116,19 @@ public final class BatchSql {
         : "(SELECT * FROM %s WHERE %s) data".formatted(typed, test);
   }
 
-  /** Evaluated columns at the plan's types, the others at the file's, and missing ones as null. */
+  /** Evaluated columns at the query's types, the others at the file's, and missing ones as null. */
   private Schema seenColumns(Predicate<String> wanted) {
-    return plan.known()
+    return bound
+        .known()
         .merge(
             batch.shape().columns(),
-            (known, own) -> plan.query.evaluates(known.name()) ? known : known.withType(own.type()))
+            (known, own) ->
+                bound.query.evaluates(known.name()) ? known : known.withType(own.type()))
         .filter(column -> wanted.test(column.name()));
   }
 
   private DateFilter.@Nullable Bounds expectedDays() {
-    List<Dates> days = batch.keys().stream().map(plan::expectedDays).toList();
+    List<Dates> days = batch.keys().stream().map(bound::expectedDays).toList();
     return days.stream().allMatch(Dates::isAll)
         ? null
         : new DateFilter.Bounds(perFile(days, Dates::first), perFile(days, Dates::last));

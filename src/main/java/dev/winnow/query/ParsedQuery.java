@@ -74,7 +74,7 @@ public final class ParsedQuery {
   }
 
   /** Whether {@code --where}, a list or {@code --date-column} looks at the column. */
-  public boolean filtersOn(String column) {
+  boolean filtersOn(String column) {
     return filters().stream().anyMatch(filter -> filter.evaluates(column)) || isListed(column);
   }
 
@@ -83,7 +83,7 @@ public final class ParsedQuery {
   }
 
   /** Whether the answer depends on the column's type, which must then be the same in every file. */
-  public boolean evaluates(String column) {
+  boolean evaluates(String column) {
     return filtersOn(column) || select.evaluates(column);
   }
 

@@ -26,30 +26,30 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Runs a plan over batches of files: finds the rows that match, and stages them. */
-public final class BatchExecutor {
+/** Runs a query over batches of files: finds the rows that match, and stages them. */
+final class BatchExecutor {
 
   /** How the columns of {@link BatchSql#select} become those of a staged file. */
   private record Projection(int width, Schema output, List<String> columns) {}
 
-  private final BoundQuery plan;
+  private final BoundQuery bound;
   private final Engine engine;
   private final Map<List<Object>, Projection> projections = new ConcurrentHashMap<>();
   private final Map<Schema, Schema> storedSchemas = new ConcurrentHashMap<>();
 
-  public BatchExecutor(BoundQuery plan) {
-    this.plan = plan;
-    this.engine = plan.query.engine;
+  BatchExecutor(BoundQuery bound) {
+    this.bound = bound;
+    this.engine = bound.query.engine;
   }
 
   /** For each file, the rows that pass the filter. */
-  public List<BitSet> probe(Batch batch) {
+  List<BitSet> probe(Batch batch) {
     return engine.use(
         session -> {
           List<BitSet> matches =
               Stream.generate(BitSet::new).limit(batch.locations().size()).toList();
           session.forEachRow(
-              new BatchSql(plan, batch).probe(),
+              new BatchSql(bound, batch).probe(),
               word -> {
                 BitSet rows = matches.get((int) word.number(0));
                 int first = (int) word.number(1) << 5;
@@ -62,8 +62,8 @@ public final class BatchExecutor {
   }
 
   /** Writes the rows that pass. Without {@code rejects}, a malformed row of a CSV file fails. */
-  public StagedRows stage(Batch batch, Path file, @Nullable Consumer<List<MalformedRow>> rejects) {
-    var sql = new BatchSql(plan, batch);
+  StagedRows stage(Batch batch, Path file, @Nullable Consumer<List<MalformedRow>> rejects) {
+    var sql = new BatchSql(bound, batch);
     Projection projection = projectionOf(batch, sql);
     boolean collects = rejects != null && batch.shape().csv() != null;
     String copy =
@@ -83,7 +83,7 @@ public final class BatchExecutor {
     }
     Schema stored =
         storedSchemas.computeIfAbsent(projection.output(), output -> asStored(output, file));
-    List<ValueList> lists = plan.includedLists();
+    List<ValueList> lists = bound.includedLists();
     for (int i = 0; rows > 0 && i < lists.size(); i++) {
       lists.get(i).noteMatches("SELECT list" + i + " FROM " + Sql.parquet(List.of(file)));
     }
@@ -117,9 +117,9 @@ public final class BatchExecutor {
   }
 
   private Projection project(Schema selected) {
-    int lists = plan.includedLists().size();
+    int lists = bound.includedLists().size();
     int firstAdded = 2 + lists;
-    int firstOwn = firstAdded + plan.addedColumns().size();
+    int firstOwn = firstAdded + bound.addedColumns().size();
     List<Column> output = new ArrayList<>();
     List<String> columns = new ArrayList<>();
     for (int i = 0; i < selected.size() - firstAdded; i++) {
@@ -150,7 +150,7 @@ public final class BatchExecutor {
   private Schema inferred(Schema stored, Path file) {
     Schema copied =
         stored.filter(
-            column -> plan.originOf(column.name()).isPresent() && column.type() == Plain.VARCHAR);
+            column -> bound.originOf(column.name()).isPresent() && column.type() == Plain.VARCHAR);
     Schema sampled = copied.map(column -> column.withType(sampledTypeOf(column.name())));
     List<String> open = sampled.filter(column -> column.type() != Plain.VARCHAR).names();
     Schema seen =
@@ -160,18 +160,19 @@ public final class BatchExecutor {
             open,
             open.stream().map(name -> "c" + stored.indexOf(name)).toList());
     return stored.merge(
-        sampled.merge(seen, plan.query.types::commonOrText), (text, typed) -> typed);
+        sampled.merge(seen, bound.query.types::commonOrText), (text, typed) -> typed);
   }
 
   private SqlType sampledTypeOf(String output) {
-    return plan.originOf(output)
-        .flatMap(plan.sampled()::find)
+    return bound
+        .originOf(output)
+        .flatMap(bound.sampled()::find)
         .map(Column::type)
-        .orElse(plan.query.allText ? Plain.VARCHAR : Plain.NULL);
+        .orElse(bound.query.allText ? Plain.VARCHAR : Plain.NULL);
   }
 
   /** Whether DuckDB can read the files at all; if so, a failure was the query's. */
-  public boolean isReadable(Batch batch) {
+  boolean isReadable(Batch batch) {
     try {
       engine.rows("SELECT max(hash(COLUMNS(*))) FROM " + batch.scan(""));
       return true;

@@ -34,7 +34,7 @@ final class RangeReader implements ParquetReader {
     }
   }
 
-  /** What the plan needs of every file with the same columns and dates. */
+  /** What the query needs of every file with the same columns and dates. */
   private record Needs(
       Columns all, Columns filter, Columns output, Condition condition, boolean addsToOutput) {}
 

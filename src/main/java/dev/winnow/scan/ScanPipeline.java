@@ -181,7 +181,7 @@ public final class ScanPipeline {
       ready.selector().finish();
       ready.stager().finish();
     }
-    openFiles.values().forEach(file -> file.copy().close());
+    closeFiles();
     synchronized (this) {
       if (widerTypes != null) {
         return widerTypes;
@@ -190,6 +190,11 @@ public final class ScanPipeline {
       }
     }
     return new ScanResult.Finished(Map.copyOf(failures));
+  }
+
+  /** Of a pipeline that has only sampled; {@link #finish} does it too. */
+  public void closeFiles() {
+    openFiles.values().forEach(file -> file.copy().close());
   }
 
   private synchronized void awaitWorkers(int most) {

@@ -19,7 +19,7 @@ public record SourceFile(FileId id, String extension, Supplier<ByteSource> bytes
 
   /** The same bytes, under the id that a folder knows them by. */
   public SourceFile knownAs(FileId other) {
-    return new SourceFile(other, extension, bytes);
+    return other.equals(id) ? this : new SourceFile(other, extension, bytes);
   }
 
   public static long sizeOf(List<SourceFile> files) {

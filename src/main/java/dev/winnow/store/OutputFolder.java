@@ -50,7 +50,7 @@ public record OutputFolder(Path data, Path state) {
     requireOutsidePulls(out);
     OutputFolder folder = at(out);
     Kind held = folder.kind().orElse(kind);
-    if (held != kind) {
+    if (held != kind && !folder.presentFiles().isEmpty()) {
       throw Failures.folder(
           "%s holds a pull made by `winnow %s`. Choose another --out."
               .formatted(folder.data, held));

@@ -148,6 +148,7 @@ public final class OutputLease implements AutoCloseable {
     boolean unused = false;
     try {
       Disk.deleteTree(own.scratch());
+      Disk.deleteIfEmpty(own.partial());
       unused = !isShard() && isUnused();
       if (unused) {
         Disk.children(folder.state()).forEach(Disk::deleteTree);

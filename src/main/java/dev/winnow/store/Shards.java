@@ -32,7 +32,7 @@ final class Shards {
               shard.folder().staged().resolve(file.name()), folder.staged().resolve(file.name()));
         }
         Disk.syncFolder(folder.staged());
-        store.stageAll(theirs);
+        store.staging().stageAll(theirs);
         RejectLog.copy(shard.folder(), folder);
         // The shards' work is not published yet, whatever this run's range is.
         store.recordStatus(status -> status.with(theirs.status()));

@@ -1,28 +1,18 @@
 package dev.winnow.store;
 
-import dev.winnow.model.Dates;
-import dev.winnow.model.FileId;
 import dev.winnow.model.Messages;
-import dev.winnow.model.Partitioning;
-import dev.winnow.model.ScannedFiles;
-import dev.winnow.model.Schema;
 import dev.winnow.model.Span;
 import dev.winnow.model.Spans;
-import dev.winnow.model.StagedRows;
-import dev.winnow.model.TypeOrigin;
 import dev.winnow.store.journal.Holding;
-import dev.winnow.store.journal.IngestedFile;
 import dev.winnow.store.journal.Journal;
 import dev.winnow.store.journal.JournalEntry;
 import dev.winnow.store.journal.OutputFile;
-import dev.winnow.store.journal.Provenance;
 import dev.winnow.store.journal.StagedFile;
 import dev.winnow.store.journal.StoreState;
 import dev.winnow.support.Disk;
 import dev.winnow.support.Words;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -30,7 +20,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
 
 /**
  * One journal and the files that it accounts for. A file is durable before an entry names it, and
@@ -38,16 +27,6 @@ import org.jspecify.annotations.Nullable;
  * of that run's threads may use it.
  */
 public final class Store {
-  /** What the journal notes of every file that is read alike. */
-  public record Stamp(
-      String signature, Partitioning partitioning, @Nullable Provenance provenance) {}
-
-  /**
-   * A whole source file, durable in {@code staged} or found at its place.
-   *
-   * @param file its source and schema numbers are set as it is journalled
-   */
-  public record Download(FileId source, Dates dates, StagedFile file) {}
 
   private final OutputFolder folder;
   private final Journal journal;
@@ -93,6 +72,10 @@ public final class Store {
             heldElsewhere.with(own).files(),
             own.sampled().or(heldElsewhere::sampled),
             heldElsewhere.partialPartitions());
+  }
+
+  public Staging staging() {
+    return new Staging(this, journal);
   }
 
   public long stagedBytes() {
@@ -199,108 +182,6 @@ public final class Store {
     if (state().isSettled()) {
       Disk.deleteTree(folder.partial());
     }
-  }
-
-  public Path newStagedFile() {
-    return folder.staged().resolve(Disk.uniqueName() + ".parquet");
-  }
-
-  /** Makes the progress durable. */
-  public void stage(ScannedFiles scanned, Stamp stamp, @Nullable StagedRows rows) {
-    String checksum = "";
-    if (rows != null) {
-      Disk.sync(rows.file());
-      Disk.syncFolder(folder.staged());
-      checksum = Disk.checksum(rows.file());
-    }
-    synchronized (this) {
-      int first = journal.nextSource();
-      List<IngestedFile> sources = ingested(scanned, stamp, first);
-      List<StagedFile> files = new ArrayList<>();
-      if (rows != null) {
-        files.add(
-            new StagedFile(
-                String.valueOf(rows.file().getFileName()),
-                Disk.size(rows.file()),
-                checksum,
-                journal.numberOf(rows.stored()),
-                first,
-                sources.size(),
-                null,
-                false));
-      }
-      record(new JournalEntry.Staged(sources, files));
-    }
-  }
-
-  /** Makes the progress durable. */
-  public synchronized void stage(List<Download> downloads, Stamp stamp) {
-    Disk.syncFolder(folder.staged());
-    List<IngestedFile> sources = new ArrayList<>();
-    List<StagedFile> files = new ArrayList<>();
-    for (Download download : downloads) {
-      int id = journal.nextSource() + sources.size();
-      sources.addAll(
-          ingested(
-              new ScannedFiles(
-                  List.of(download.source()),
-                  download.dates(),
-                  true,
-                  TypeOrigin.STORED,
-                  Schema.EMPTY),
-              stamp,
-              id));
-      files.add(download.file().renumbered(journal.numberOf(Schema.EMPTY), id));
-    }
-    record(new JournalEntry.Staged(sources, files));
-  }
-
-  private List<IngestedFile> ingested(ScannedFiles scanned, Stamp stamp, int firstId) {
-    int schema = journal.numberOf(scanned.schema());
-    Integer provenance = stamp.provenance() == null ? null : journal.numberOf(stamp.provenance());
-    List<IngestedFile> sources = new ArrayList<>();
-    for (FileId file : scanned.files()) {
-      sources.add(
-          new IngestedFile(
-              firstId + sources.size(),
-              file,
-              scanned.dates(),
-              scanned.untrimmed(),
-              stamp.partitioning().daysCoveredBy(file.key()),
-              schema,
-              scanned.typeOrigin(),
-              stamp.signature(),
-              provenance));
-    }
-    return sources;
-  }
-
-  /** Takes over what a shard has staged, once its files have been moved here. */
-  synchronized void stageAll(StoreState shard) {
-    int offset = journal.nextSource();
-    List<IngestedFile> sources = new ArrayList<>();
-    for (Holding holding : shard.holdings()) {
-      IngestedFile source = holding.source();
-      Integer provenance =
-          source.provenance() == null
-              ? null
-              : journal.numberOf(shard.provenances().get(source.provenance()));
-      sources.add(
-          source.renumbered(
-              source.id() + offset,
-              journal.numberOf(shard.schemas().get(source.schema())),
-              provenance));
-    }
-    record(
-        new JournalEntry.Staged(
-            sources,
-            shard.stagedFiles().stream()
-                .map(
-                    file ->
-                        file.renumbered(
-                            journal.numberOf(shard.schemas().get(file.stored())),
-                            file.firstSource() + offset))
-                .toList()));
   }
 
   /** The commit point of every change to the output folder. */

@@ -16,7 +16,7 @@ import dev.winnow.scan.Split;
 import dev.winnow.source.SourceFile;
 import dev.winnow.store.OutputFolder;
 import dev.winnow.store.PartialFiles;
-import dev.winnow.store.Store;
+import dev.winnow.store.Staging;
 import dev.winnow.store.journal.StagedFile;
 import dev.winnow.store.publish.DownloadPlaces;
 import dev.winnow.support.Disk;
@@ -61,7 +61,7 @@ public final class FileDownloader {
   }
 
   /** Hands each finished file to the consumer, from any thread, and returns the failures. */
-  Map<FileId, FileFailure> download(List<Job> jobs, Consumer<Store.Download> finished) {
+  Map<FileId, FileFailure> download(List<Job> jobs, Consumer<Staging.Download> finished) {
     Map<FileId, FileFailure> failures = new ConcurrentHashMap<>();
     tasks.forEach(
         jobs,
@@ -73,7 +73,7 @@ public final class FileDownloader {
             String name =
                 job.place().found() ? Disk.uniqueName() : String.valueOf(file.getFileName());
             finished.accept(
-                new Store.Download(
+                new Staging.Download(
                     id,
                     job.split().dates(),
                     new StagedFile(

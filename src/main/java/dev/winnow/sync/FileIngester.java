@@ -10,6 +10,7 @@ import dev.winnow.source.Catalog;
 import dev.winnow.source.FileSamples;
 import dev.winnow.store.Format1Downloads;
 import dev.winnow.store.Holdings;
+import dev.winnow.store.Staging;
 import dev.winnow.store.Store;
 import dev.winnow.store.journal.Holding;
 import dev.winnow.store.journal.OutputFile;
@@ -149,7 +150,7 @@ public final class FileIngester implements Ingester {
               + " of the listed name and size that winnow did not write.");
     }
 
-    BlockingQueue<Store.Download> finished = new LinkedBlockingQueue<>();
+    BlockingQueue<Staging.Download> finished = new LinkedBlockingQueue<>();
     Future<Map<FileId, FileFailure>> downloads =
         tasks.call(() -> downloader.download(jobs, finished::add));
     for (long wait = WAVE_MILLIS; !Tasks.isDoneWithin(downloads, wait); ) {
@@ -165,10 +166,10 @@ public final class FileIngester implements Ingester {
     return Tasks.await(downloads);
   }
 
-  private boolean stage(BlockingQueue<Store.Download> finished) {
-    List<Store.Download> batch = new ArrayList<>();
+  private boolean stage(BlockingQueue<Staging.Download> finished) {
+    List<Staging.Download> batch = new ArrayList<>();
     if (finished.drainTo(batch) > 0) {
-      store.stage(batch, stamps.stamp(""));
+      store.staging().stage(batch, stamps.stamp(""));
     }
     return !batch.isEmpty();
   }

@@ -17,6 +17,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
@@ -44,6 +45,7 @@ final class PlanBuilder {
   private final WithdrawalRule rule;
   private final List<Gone> staying = new ArrayList<>();
   private final List<Gone> going = new ArrayList<>();
+  private final List<Holding> listedAgain = new ArrayList<>();
   private final List<Split> files = new ArrayList<>();
   private final List<Split> askedFiles = new ArrayList<>();
   private final Map<FileId, SyncPlan.Arrival> arrivals = new HashMap<>();
@@ -172,6 +174,9 @@ final class PlanBuilder {
     for (Holding holding :
         partition.held.stream().sorted(Comparator.comparing(Holding::isStaged)).toList()) {
       boolean isListed = listed.contains(holding.file());
+      if (isListed && holding.kept()) {
+        listedAgain.add(holding);
+      }
       if (isListed
           && isCurrent(holding, wanted)
           && current.putIfAbsent(holding.file(), holding) == null) {
@@ -236,9 +241,16 @@ final class PlanBuilder {
         unread.getOrDefault(false, List.of()),
         publishes ? changeOf(work) : new Change(Spans.NONE, Spans.NONE, Map.of()),
         leaving,
-        publishes ? idsOf(rule.newlyKept()) : Spans.NONE,
+        publishes ? toKeep() : Optional.empty(),
         arrivals,
         rule.withdrawals());
+  }
+
+  /** A kept file that is listed again is like any other. */
+  private Optional<Spans> toKeep() {
+    Spans before = idsOf(state.holdings().stream().filter(Holding::kept).toList());
+    return Optional.of(before.minus(idsOf(listedAgain)).union(idsOf(rule.newlyKept())))
+        .filter(after -> !after.equals(before));
   }
 
   private Predicate<Split> shareOfThisRun() {

@@ -51,13 +51,14 @@ public final class RowPublisher {
   void publishWavesUntil(
       Future<?> scan, BoundQuery query, Supplier<SyncPlan> replan, ProgressTracker tracker) {
     var schedule = new WaveSchedule(thresholds);
+    long published = store.state().totals().bytes();
     while (!Tasks.isDoneWithin(scan, thresholds.pollMillis())) {
       long staged = store.stagedBytes();
-      if (output.shard() == null
-          && schedule.isDue(staged, () -> store.state().totals().bytes(), tracker.progress())) {
+      if (output.shard() == null && schedule.isDue(staged, published, tracker.progress())) {
         Change change = replan.get().change();
         if (!change.isEmpty()) {
           publish(query, change, FILES_A_PARTITION_MEANWHILE);
+          published = store.state().totals().bytes();
         }
         schedule.heldBack(change.isEmpty() ? staged : 0);
       }

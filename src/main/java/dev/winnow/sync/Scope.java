@@ -163,7 +163,7 @@ public final class Scope {
   }
 
   /** The partition that {@code --partition-key-after} falls inside, and so leaves out. */
-  public Optional<Dates> skippedPeriod() {
+  Optional<Dates> skippedPeriod() {
     return Optional.ofNullable(partitioning.isByDate() ? range.firstKey() : null)
         .flatMap(TypedDate::tryParse)
         .map(Dates::first)

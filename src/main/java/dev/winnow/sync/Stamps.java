@@ -1,7 +1,7 @@
 package dev.winnow.sync;
 
 import dev.winnow.source.Catalog;
-import dev.winnow.store.Store;
+import dev.winnow.store.Staging;
 import dev.winnow.store.journal.Provenance;
 import dev.winnow.support.Clock;
 import java.time.temporal.ChronoUnit;
@@ -16,8 +16,8 @@ public final class Stamps {
     this.startedAt = clock.now().truncatedTo(ChronoUnit.SECONDS).toString();
   }
 
-  Store.Stamp stamp(String signature) {
-    return new Store.Stamp(
+  Staging.Stamp stamp(String signature) {
+    return new Staging.Stamp(
         signature, catalog.partitioning(), new Provenance(catalog.description(), startedAt));
   }
 }

@@ -6,6 +6,7 @@ import dev.winnow.model.ScannedFiles;
 import dev.winnow.model.StagedRows;
 import dev.winnow.scan.RowSink;
 import dev.winnow.store.RejectLog;
+import dev.winnow.store.Staging;
 import dev.winnow.store.Store;
 import java.nio.file.Path;
 import java.util.List;
@@ -17,14 +18,14 @@ import org.jspecify.annotations.Nullable;
 /** Makes a scan's rows durable in a store. */
 final class StoreSink implements RowSink {
   private final Store store;
-  private final Supplier<Store.Stamp> stamp;
+  private final Supplier<Staging.Stamp> stamp;
   private final Consumer<StagedRows> check;
   private final Optional<RejectLog> rejects;
 
   /** {@code check} may refuse rows that could never be published. */
   StoreSink(
       Store store,
-      Supplier<Store.Stamp> stamp,
+      Supplier<Staging.Stamp> stamp,
       Consumer<StagedRows> check,
       Optional<RejectLog> rejects) {
     this.store = store;
@@ -35,7 +36,7 @@ final class StoreSink implements RowSink {
 
   @Override
   public Path newFile() {
-    return store.newStagedFile();
+    return store.staging().newStagedFile();
   }
 
   @Override
@@ -43,7 +44,7 @@ final class StoreSink implements RowSink {
     if (rows != null) {
       check.accept(rows);
     }
-    store.stage(files, stamp.get(), rows);
+    store.staging().stage(files, stamp.get(), rows);
   }
 
   @Override

@@ -143,9 +143,7 @@ public final class Sync {
       start();
     }
     store.dropDamaged();
-    if (!plan.toKeep().isEmpty()) {
-      store.recordKept(plan.toKeep());
-    }
+    plan.toKeep().ifPresent(store::recordKept);
     return plan;
   }
 

@@ -9,6 +9,7 @@ import dev.winnow.store.journal.Holding;
 import dev.winnow.store.publish.Change;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /**
  * What is left to do for a folder to mirror a source. It alone decides when a run is done: {@code
@@ -21,7 +22,8 @@ import java.util.Map;
  * @param deferred those that must be read too, but not by this sample or shard
  * @param change what can be published and removed now
  * @param leaving every held file that will be removed, once its replacements are read
- * @param toKeep withdrawn files to record as kept
+ * @param toKeep all the withdrawn files whose rows stay, if the folder must record other ones than
+ *     it has
  * @param arrivals the files that this run adds or puts in the place of others
  * @param withdrawals what is gone from the source, and whether that stops the run
  */
@@ -32,7 +34,7 @@ public record SyncPlan(
     List<Split> deferred,
     Change change,
     List<Holding> leaving,
-    Spans toKeep,
+    Optional<Spans> toKeep,
     Map<FileId, Arrival> arrivals,
     Withdrawals withdrawals) {
   /** A file that is read again as it was is neither. */
@@ -54,17 +56,17 @@ public record SyncPlan(
         List.of(),
         new Change(Spans.NONE, Spans.NONE, Map.of()),
         List.of(),
-        Spans.NONE,
+        Optional.empty(),
         Map.of(),
         Withdrawals.NONE);
   }
 
-  public boolean hasWork() {
-    return !toList.isEmpty() || !toRead.isEmpty() || !change.isEmpty() || !toKeep.isEmpty();
+  boolean hasWork() {
+    return !toList.isEmpty() || !toRead.isEmpty() || !change.isEmpty() || toKeep.isPresent();
   }
 
   /** Whether every file has been read, by this run or another. */
-  public boolean hasReadAll() {
+  boolean hasReadAll() {
     return toRead.isEmpty() && deferred.isEmpty();
   }
 

@@ -1,7 +1,6 @@
 package dev.winnow.sync;
 
 import dev.winnow.model.ScanProgress;
-import java.util.function.LongSupplier;
 
 /** Decides when staged rows are published while files are still being read. */
 public final class WaveSchedule {
@@ -29,7 +28,7 @@ public final class WaveSchedule {
     this.thresholds = thresholds;
   }
 
-  boolean isDue(long stagedBytes, LongSupplier publishedBytes, ScanProgress progress) {
+  boolean isDue(long stagedBytes, long publishedBytes, ScanProgress progress) {
     long ready = stagedBytes - heldBackBytes;
     if (!lastWaveIsOver
         && progress.share() >= NEARLY_DONE
@@ -38,8 +37,7 @@ public final class WaveSchedule {
       lastWaveIsOver = true;
       return true;
     }
-    return ready > thresholds.first()
-        && ready > Math.min(thresholds.largest(), publishedBytes.getAsLong() / 4);
+    return ready > thresholds.first() && ready > Math.min(thresholds.largest(), publishedBytes / 4);
   }
 
   /** These staged bytes wait for the rest of their partitions, and do not count toward a wave. */

@@ -62,7 +62,7 @@ public record Withdrawals(
   }
 
   /** What the user should know of a run that goes ahead. */
-  public Optional<String> note() {
+  Optional<String> note() {
     return leftOut.isEmpty()
         ? Optional.empty()
         : Optional.of(

@@ -25,11 +25,11 @@ public final class Results {
     return new Relation(rows, engine.describe(rows), true);
   }
 
-  /** A plan's columns and rows of a local relation. */
-  public static Relation select(BoundQuery plan, Relation data, Dates dates) {
-    Engine engine = plan.query.engine;
+  /** A query's columns and rows of a local relation. */
+  public static Relation select(BoundQuery bound, Relation data, Dates dates) {
+    Engine engine = bound.query.engine;
     data.nameAs(engine, "data");
-    return new Relation(plan.sql(dates), engine.describe(plan.sql(dates)), data.isTyped());
+    return new Relation(bound.sql(dates), engine.describe(bound.sql(dates)), data.isTyped());
   }
 
   public static Relation first(Relation rows, long count) {
@@ -44,7 +44,7 @@ public final class Results {
   }
 
   /** Writes each row as a JSON object on a line of its own. Numbers keep all their digits. */
-  public static void writeJsonLines(Engine engine, Relation rows, Path file) {
+  static void writeJsonLines(Engine engine, Relation rows, Path file) {
     String members =
         Sql.join(
             rows.schema().columns(),

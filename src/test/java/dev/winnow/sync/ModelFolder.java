@@ -32,7 +32,10 @@ final class ModelFolder {
   /** Rows in output files that the user has deleted, which the next finished run restores. */
   private final List<Row> deleted = new ArrayList<>();
 
-  /** Days that such rows had, if a run that did not finish may have removed their source file. */
+  /**
+   * Days that such rows had, if a run that did not finish may have removed their source file, or
+   * kept it without them.
+   */
   private final Set<LocalDate> doubtfulDays = new TreeSet<>();
 
   private final Set<File> kept = new HashSet<>();
@@ -73,7 +76,7 @@ final class ModelFolder {
     for (File file : daysByFile(deleted.stream()).keySet()) {
       boolean mayBeGone =
           !source.listed().contains(file)
-              && (choice == Withdrawn.REMOVE
+              && (choice != Withdrawn.STOP
                   || source.listedUnder(file.key()).stream().anyMatch(after::containsKey));
       if (mayBeGone) {
         deleted.stream()

@@ -143,7 +143,7 @@ class SyncPlanTest {
     policy = choosing(choice);
     SyncPlan plan = plan("2024-01-02/a");
     assertThat(refuses(plan)).isEqualTo(refused);
-    assertThat(named(plan.toKeep())).hasSize(kept);
+    assertThat(named(plan.toKeep().orElse(Spans.NONE))).hasSize(kept);
     assertThat(named(plan.change().outgoing())).hasSize(removed);
     assertThat(plan.withdrawals().files()).containsExactly(id("2024-01-01/a"));
   }
@@ -167,6 +167,14 @@ class SyncPlanTest {
     policy = choosing(Withdrawn.KEEP);
     assertThat(refuses(plan("2024-01-01/b"))).isFalse();
     assertThat(plan("2024-01-01/merged").withdrawals().conflicts()).hasSize(1);
+  }
+
+  @Test
+  void aKeptFileThatIsListedAgainIsNoLongerKept() {
+    hold("2024-01-01/a", State.PUBLISHED, Dates.ALL, "now", true);
+    SyncPlan plan = plan("2024-01-01/a");
+    assertThat(plan.toKeep()).contains(Spans.NONE);
+    assertThat(plan.toRead()).isEmpty();
   }
 
   @Test

@@ -11,8 +11,8 @@ import java.util.Map;
 import java.util.stream.IntStream;
 
 /** The built-in dataset: synthetic visits for 2024, a file a month, behind a real HTTP service. */
-public final class Demo implements DemoDataset, AutoCloseable {
-  public static final String NAME = "demo";
+final class Demo implements DemoDataset, AutoCloseable {
+  static final String NAME = "demo";
 
   private static final String VERSION = "2025-01-01T00:00:00Z";
 
@@ -63,11 +63,11 @@ public final class Demo implements DemoDataset, AutoCloseable {
     }
   }
 
-  public String url() {
+  String url() {
     return service.url();
   }
 
-  public String key() {
+  String key() {
     return service.key();
   }
 

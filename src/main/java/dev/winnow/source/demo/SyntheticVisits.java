@@ -7,13 +7,13 @@ import java.time.YearMonth;
 import java.util.Locale;
 
 /** Makes up the demo's visits. Every value follows from the row's number, so runs agree. */
-public final class SyntheticVisits {
+final class SyntheticVisits {
   private static final int ROWS = 60_000;
 
   private SyntheticVisits() {}
 
   /** The rows come state by state, so that statistics can rule out most row groups. */
-  public static void write(Engine engine, YearMonth month, Path file) {
+  static void write(Engine engine, YearMonth month, Path file) {
     String rows =
         String.format(
             Locale.ROOT,

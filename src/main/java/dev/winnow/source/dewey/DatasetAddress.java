@@ -44,7 +44,7 @@ public record DatasetAddress(String id, String url, Origin origin) {
   }
 
   /** Whether the key may go here without the user having named the address with a flag. */
-  public boolean isDeweyOrLoopback() {
+  boolean isDeweyOrLoopback() {
     return origin.isLoopback() || origin.equals(Origin.of(DEWEY).orElseThrow());
   }
 }

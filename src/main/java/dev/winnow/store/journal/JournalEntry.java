@@ -120,7 +120,7 @@ public sealed interface JournalEntry {
       @JsonProperty("files") List<StagedFile> files)
       implements JournalEntry {}
 
-  /** Withdrawn source files, by id, whose rows the user chose to keep. */
+  /** All the withdrawn source files, by id, whose rows the user chose to keep. */
   record Kept(@JsonProperty("sources") Spans sources) implements JournalEntry {}
 
   /**

@@ -56,6 +56,7 @@ final class StateBuilder {
     } else if (entry instanceof JournalEntry.Staged batch) {
       stage(batch);
     } else if (entry instanceof JournalEntry.Kept choice) {
+      kept.clear();
       forEach(choice.sources(), kept::set);
     } else if (entry instanceof JournalEntry.Publish intent) {
       publish(intent);

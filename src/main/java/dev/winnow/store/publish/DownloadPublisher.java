@@ -50,11 +50,20 @@ public final class DownloadPublisher {
         }
       }
     }
+    // A file that was to be replaced when its successor was staged may be listed again by now.
+    Spans overwritten =
+        Spans.ofEach(
+                added.keySet().stream()
+                    .map(state.files()::get)
+                    .filter(Objects::nonNull)
+                    .flatMap(file -> file.sources().stream())
+                    .toList())
+            .minus(change.outgoing());
     store.commit(
         new JournalEntry.Publish(
             change.incoming(),
             change.outgoing(),
-            Spans.NONE,
+            overwritten,
             state.layout(),
             List.copyOf(added.values()),
             removed,

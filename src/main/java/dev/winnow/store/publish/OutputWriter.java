@@ -20,7 +20,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Writes output files into the state folder, durably, and checks each one's row count. */
-public final class OutputWriter {
+final class OutputWriter {
   private final Store store;
   private final Engine engine;
   private final Publisher.Target target;

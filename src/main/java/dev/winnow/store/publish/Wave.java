@@ -167,8 +167,7 @@ public final class Wave implements AutoCloseable {
   }
 
   /** A partition value as it reads once its column has taken another type. */
-  public static @Nullable String recast(
-      Engine engine, @Nullable String value, SqlType from, Column to) {
+  static @Nullable String recast(Engine engine, @Nullable String value, SqlType from, Column to) {
     String cast = Casts.declared("item", from, to);
     return engine
         .rows(
