@@ -66,10 +66,11 @@ public final class Pull {
     rejectsFile.ifPresent(file -> RejectLog.requireUsable(file, folder.data()));
     OutputLease lease = parts.lease(folder);
     ScratchSpace scratch = parts.scratchOf(lease);
+    // The query cannot be parsed until DuckDB has loaded, so this thread would only wait.
+    Journal.preload();
     var request = new QueryLoader(parts, scratch, settings.rows());
     parts.loadHttpfsIfAsked();
     parts.tasks.start(Footer::preload);
-    Journal.preload();
 
     var scope = new Scope(catalog.partitioning(), settings.range());
     RequestIdentity identity = request.identity(catalog);
