@@ -140,4 +140,32 @@ class DownloadTest extends PullTest {
     assertThat(names()).containsExactly("2024-01-01/data.snappy.parquet");
     verify().succeeds();
   }
+
+  @Test
+  void anEditedFileThatWasWithdrawnIsNotLostByKeep() throws IOException {
+    Service.File withdrawn = service.putText("2024-01-01", "a.csv", "one");
+    service.putText("2024-01-02", "a.csv", "two");
+    download().succeeds();
+    Files.writeString(outputFiles().get(0), "edited");
+    service.remove(withdrawn);
+    download().exits(5, "2024-01-01");
+    download("--withdrawn", "keep").exits(0, "cannot be restored");
+    download().succeeds();
+    assertThat(filesIn(state().resolve("damaged")))
+        .singleElement()
+        .satisfies(file -> assertThat(file).hasContent("edited"));
+  }
+
+  @Test
+  void aFileThatWasDeletedDoesNotLaterPassForAReplacement() throws IOException {
+    service.putText("2024-01-01", "a.csv", "one");
+    Service.File withdrawn = service.putText("2024-01-01", "b.csv", "two");
+    service.putText("2024-01-02", "a.csv", "three");
+    download("--to", "2024-01-01").succeeds();
+    Files.delete(outputFiles().get(0));
+    download("--from", "2024-01-02").succeeds();
+    service.remove(withdrawn);
+    download().exits(5, "2024-01-01/b.csv");
+    assertThat(out.resolve("2024-01-01/b.csv")).hasContent("two");
+  }
 }

@@ -154,4 +154,15 @@ class SourcesTest extends PullTest {
     assertThat(out.resolve("A.csv")).hasContent("UPPER");
     assertThat(out.resolve("a~2.csv")).hasContent("lower");
   }
+
+  @Test
+  void aHalfCopiedFolderTakesNoRowsAway() throws IOException {
+    write("in/a.csv", "n\n1\n");
+    Path late = write("in/b.csv", "n\n2\n");
+    Run.winnow("fetch", "--files", temp.resolve("in"), "--out", out).succeeds();
+    write("in/a.csv", "n\n10\n");
+    Files.delete(late);
+    Run.winnow("fetch", "--files", temp.resolve("in"), "--out", out).exits(5, "b.csv");
+    assertThat(pulled("n")).containsExactly("1", "2");
+  }
 }

@@ -132,4 +132,44 @@ class UrlListTest extends PullTest {
                 .lines())
         .containsExactly("state", "KY", "TN");
   }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"fetch", "download"})
+  void anOverlappingListTakesNoFileAway(String command) {
+    List<String> urls =
+        Stream.of("TN", "KY", "GA")
+            .map(state -> web.put("/" + state + ".csv", csv(state)))
+            .toList();
+    run(command, urls.subList(0, 2)).succeeds();
+    run(command, urls.subList(1, 3)).exits(5, "TN.csv");
+    web.put("/KY.csv", csv("Kentucky"));
+    run(command, urls.subList(1, 2)).exits(5, "TN.csv");
+    run(command, urls.subList(1, 3), "--withdrawn", "keep").succeeds();
+    assertThat(
+            Run.winnow("query", out, "SELECT state FROM data ORDER BY 1", "--format", "csv")
+                .lines())
+        .containsExactly("state", "GA", "Kentucky", "TN");
+  }
+
+  @Test
+  void equalFilesInTwoFoldersOfSignedListsAreBothSaved() {
+    for (String month : List.of("01", "02")) {
+      String signature = "?X-Amz-Signature=" + month;
+      run(
+              "download",
+              List.of(
+                  web.put("/" + month + "/a.csv" + signature, csv(month)),
+                  web.put("/" + month + "/empty.csv" + signature, "state,n\n")))
+          .succeeds();
+    }
+    assertThat(outputFiles()).hasSize(4);
+  }
+
+  @Test
+  void aKeptFolderDoesNotStandInForAnotherOfItsSize() {
+    run("fetch", List.of(web.put("/01/a.csv", csv("T".repeat(20_000))))).succeeds();
+    run("fetch", List.of(web.put("/02/a.csv", csv("K".repeat(20_000)))), "--withdrawn", "keep")
+        .succeeds();
+    assertThat(pulled("left(state, 1)")).containsExactly("K", "T");
+  }
 }

@@ -135,6 +135,11 @@ public record OutputFolder(Path data, Path state) {
     return state.resolve("damaged");
   }
 
+  /** A download's files may share a name, so each waits in a folder of its source file's id. */
+  public Path damagedDownload(int source) {
+    return damaged().resolve(String.valueOf(source));
+  }
+
   /** Files that had to leave a download, and that winnow did not write. It never deletes them. */
   Path setAside() {
     return state.resolve("set-aside");

@@ -100,7 +100,13 @@ public record RequestIdentity(
     return then.equals(now)
         || (SQL_OPTIONS.contains(name) && sameSql.test(then, now))
         || (name.equals(SOURCE)
-            && (then.equals(UNKNOWN_SOURCE) || sameSource.test(then, state.sourceFiles())));
+            && (hasNoKnownSource(state) || sameSource.test(then, state.sourceFiles())));
+  }
+
+  /** A run records its source before it is known to be that of a migrated download's files. */
+  private static boolean hasNoKnownSource(StoreState state) {
+    return kindOf(state.request()) == OutputFolder.Kind.DOWNLOAD
+        && state.sourceFiles().stream().allMatch(Format1Downloads::isMigrated);
   }
 
   Failure conflictWith(StoreState state, Path folder) {

@@ -126,9 +126,9 @@ public final class Store {
     List<String> paths = files.stream().map(OutputFile::path).toList();
     List<OutputFile> present =
         files.stream().filter(file -> Files.exists(folder.data().resolve(file.path()))).toList();
+    boolean isDownload = RequestIdentity.kindOf(state().request()) == OutputFolder.Kind.DOWNLOAD;
     // Users delete downloads that they have finished with, and that is no damage.
-    if (!present.isEmpty()
-        || RequestIdentity.kindOf(state().request()) == OutputFolder.Kind.FETCH) {
+    if (!present.isEmpty() || !isDownload) {
       messages.notice("restoring what is missing or damaged: " + Words.some(paths, 3, ", "));
     }
     for (OutputFile file : present) {
@@ -136,7 +136,10 @@ public final class Store {
         setAside(file);
       } else {
         Disk.move(
-            folder.data().resolve(file.path()), Disk.folder(folder.damaged()).resolve(file.name()));
+            folder.data().resolve(file.path()),
+            Disk.folder(
+                    isDownload ? folder.damagedDownload(file.sources().get(0)) : folder.damaged())
+                .resolve(file.name()));
       }
     }
     Spans sources = Spans.ofEach(files.stream().flatMap(file -> file.sources().stream()).toList());

@@ -80,7 +80,10 @@ public final class FileIngester implements Ingester {
       OutputFile file = files.get(holding.id());
       boolean deleted =
           holding.state() == Holding.State.NEEDS_REREAD
-              && (file == null || !Files.exists(store.folder().data().resolve(file.path())));
+              && !Files.exists(
+                  file == null
+                      ? store.folder().damagedDownload(holding.id())
+                      : store.folder().data().resolve(file.path()));
       onDisk.add(deleted ? new Holding(holding.source(), holding.state(), false, false) : holding);
     }
     return new SyncState(onDisk, "", holdings.partialPartitions());

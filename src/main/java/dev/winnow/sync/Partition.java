@@ -79,6 +79,10 @@ final class Partition {
     return held.stream().allMatch(Holding::isStaged);
   }
 
+  boolean isFolder() {
+    return key == null && !name.isEmpty();
+  }
+
   boolean isDated() {
     return !days.isAll() && !days.isEmpty();
   }
@@ -124,12 +128,13 @@ final class Partition {
   Optional<List<String>> fingerprint() {
     List<FileId> files =
         listed.isEmpty() ? published().stream().map(Holding::file).toList() : listedIds();
-    boolean large = files.stream().mapToLong(FileId::size).sum() >= TELLING_BYTES;
+    boolean sizesTell =
+        !isFolder() && files.stream().mapToLong(FileId::size).sum() >= TELLING_BYTES;
     return !days.isAll() || files.isEmpty()
         ? Optional.empty()
         : Optional.of(
             files.stream()
-                .map(file -> file.size() + (large ? "" : " " + file.version()))
+                .map(file -> file.size() + (sizesTell ? "" : " " + file.version()))
                 .sorted()
                 .toList());
   }

@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -25,8 +26,6 @@ import java.util.stream.Collectors;
 
 /** Works out one {@link SyncPlan}. */
 final class PlanBuilder {
-  /** A gone partition, and those of its files that this is about. */
-  private record Gone(Partition partition, List<Holding> files) {}
 
   /**
    * What a listed partition needs.
@@ -43,8 +42,9 @@ final class PlanBuilder {
   private final SyncPolicy policy;
   private final Coverage coverage;
   private final WithdrawalRule rule;
-  private final List<Gone> staying = new ArrayList<>();
-  private final List<Gone> going = new ArrayList<>();
+  private final boolean anotherList;
+  private final Map<String, PartialPartition> partial;
+
   private final List<Holding> listedAgain = new ArrayList<>();
   private final List<Split> files = new ArrayList<>();
   private final List<Split> askedFiles = new ArrayList<>();
@@ -55,11 +55,12 @@ final class PlanBuilder {
 
   PlanBuilder(SyncState state, Listing listing, Scope scope, SyncPolicy policy) {
     this.state = state;
+    this.partial = new TreeMap<>(state.partialPartitions());
     this.scope = scope;
     this.policy = policy;
     this.coverage = Coverage.of(state, listing, scope, policy);
-    this.rule =
-        new WithdrawalRule(policy.withdrawn(), listing.handPicked() && sharesNoFile(listing));
+    this.rule = new WithdrawalRule(policy.withdrawn(), listing.handPicked());
+    this.anotherList = listing.handPicked() && sharesNoFile(listing);
   }
 
   private boolean sharesNoFile(Listing listing) {
@@ -73,83 +74,73 @@ final class PlanBuilder {
     if (!coverage.toList().isEmpty()) {
       return SyncPlan.toList(coverage.toList());
     }
-    for (Partition partition : coverage.untouched()) {
-      partition.held.stream()
-          .filter(holding -> holding.state() == Holding.State.NEEDS_REREAD && !holding.hasRows())
-          .forEach(obsolete::add);
-    }
+    coverage.untouched().forEach(this::forgetDeleted);
+    Map<Partition, List<Holding>> stayingFiles = new LinkedHashMap<>();
+    Map<Partition, List<Holding>> leavingFiles = new LinkedHashMap<>();
     for (Partition partition : coverage.gone()) {
       partition.held.stream().filter(Holding::isStaged).forEach(obsolete::add);
       WithdrawalRule.Fate fate = rule.ofGonePartition(partition);
-      staying.add(new Gone(partition, fate.staying()));
-      going.add(new Gone(partition, fate.leaving()));
+      stayingFiles.put(partition, fate.staying());
+      leavingFiles.put(partition, fate.leaving());
     }
-    staying.removeIf(gone -> gone.files().isEmpty());
-    going.removeIf(gone -> gone.files().isEmpty());
+    var going = new GoneFiles(leavingFiles, scope);
+    return planOf(workOnListed(new GoneFiles(stayingFiles, scope), going), going);
+  }
 
-    Dates stayingDays = daysOf(staying);
-    Dates goingDays = daysOf(going);
+  /**
+   * Of downloads that the user has deleted, outside the range. They must not pass for new files
+   * later.
+   */
+  private void forgetDeleted(Partition partition) {
+    List<Holding> deleted =
+        partition.held.stream()
+            .filter(holding -> holding.state() == Holding.State.NEEDS_REREAD && !holding.hasRows())
+            .toList();
+    obsolete.addAll(deleted);
+    if (!deleted.isEmpty() && deleted.size() < partition.held.size()) {
+      partial.putIfAbsent(
+          partition.name,
+          PartialPartition.of(partition.published().stream().map(Holding::file).toList()));
+    }
+  }
+
+  private List<Work> workOnListed(GoneFiles staying, GoneFiles going) {
     Map<List<String>, Partition> copies = new HashMap<>();
-    staying.forEach(
-        gone ->
-            gone.partition().fingerprint().ifPresent(print -> copies.put(print, gone.partition())));
+    staying
+        .partitions()
+        .forEach(gone -> gone.fingerprint().ifPresent(print -> copies.put(print, gone)));
     List<Work> work = new ArrayList<>();
     for (Partition partition : coverage.listed()) {
       Partition original =
           copies.isEmpty() || !partition.isNew()
               ? null
               : partition.fingerprint().map(copies::get).orElse(null);
-      List<Gone> blocking =
-          partition.days.overlaps(stayingDays)
-              ? staying.stream().filter(gone -> sharesDays(gone.partition(), partition)).toList()
-              : List.of();
-      List<Gone> replaced =
-          partition.days.overlaps(goingDays)
-              ? going.stream().filter(gone -> mayReplace(partition, gone.partition())).toList()
-              : List.of();
-      Dates wanted = original != null ? Dates.NONE : wantedDays(partition, replaced, blocking);
+      List<Partition> blocking = staying.sharingDaysWith(partition);
+      Dates wanted =
+          original != null
+              ? Dates.NONE
+              : wantedDays(partition, going.replacedBy(partition), staying.extentOf(blocking));
       if (!wanted.isEmpty()) {
         work.add(workOn(partition, wanted, blocking));
       } else if (coverage.asked().contains(partition)) {
-        rule.leaveOut(partition, original != null ? original : blocking.get(0).partition());
+        rule.leaveOut(partition, original != null ? original : blocking.get(0));
       }
     }
-    return planOf(work);
-  }
-
-  private static Dates daysOf(List<Gone> gone) {
-    return Coverage.daysOf(gone.stream().map(Gone::partition).toList());
-  }
-
-  /** Two partitions without dates hold different rows, as far as anyone can tell. */
-  private static boolean sharesDays(Partition one, Partition other) {
-    return (one.isDated() || other.isDated()) && one.days.overlaps(other.days);
-  }
-
-  private static boolean mayReplace(Partition listed, Partition gone) {
-    return sharesDays(listed, gone) || (listed.isNew() && listed.days.overlaps(gone.days));
+    return work;
   }
 
   /**
    * A file that is read again, or takes another's place, must also give the days pulled before, but
    * not those that kept rows stand for.
    */
-  private Dates wantedDays(Partition partition, List<Gone> replaced, List<Gone> blocking) {
+  private Dates wantedDays(Partition partition, Dates replaced, Dates kept) {
     Dates asked = coverage.asked().contains(partition) ? scope.dates() : Dates.NONE;
     Dates pulled =
         Dates.unionOf(partition.published().stream().map(holding -> holding.source().dates()));
-    return scope.trim(
-        partition.key, asked.union(pulled).union(extentOf(replaced)).minus(extentOf(blocking)));
+    return scope.trim(partition.key, asked.union(pulled).union(replaced).minus(kept));
   }
 
-  private Dates extentOf(List<Gone> gone) {
-    return Dates.unionOf(
-        gone.stream()
-            .flatMap(each -> each.files().stream())
-            .map(holding -> scope.extentOf(holding.source())));
-  }
-
-  private Work workOn(Partition partition, Dates wanted, List<Gone> blocking) {
+  private Work workOn(Partition partition, Dates wanted, List<Partition> blocking) {
     Partition.Difference difference = partition.difference();
     WithdrawalRule.Fate fate =
         rule.ofLostFiles(partition, difference, state.partialPartitions().get(partition.name));
@@ -198,12 +189,11 @@ final class PlanBuilder {
       }
     }
     boolean untrimmed = current.values().stream().anyMatch(holding -> holding.source().untrimmed());
-    for (Gone kept : blocking) {
+    for (Partition kept : blocking) {
       // With --date-column, the kept days say nothing of the rows in the rest of a larger
       // partition.
-      if (untrimmed
-          || (!scope.usesPartitionDates() && !kept.partition().days.contains(partition.days))) {
-        rule.cannotKeep(kept.partition(), partition.toString());
+      if (untrimmed || (!scope.usesPartitionDates() && !kept.days.contains(partition.days))) {
+        rule.cannotKeep(kept, partition.toString());
       }
     }
     return work;
@@ -216,7 +206,7 @@ final class PlanBuilder {
         && (source.untrimmed() || source.dates().equals(wanted));
   }
 
-  private SyncPlan planOf(List<Work> work) {
+  private SyncPlan planOf(List<Work> work, GoneFiles going) {
     Predicate<Split> isMine = shareOfThisRun();
     Map<Boolean, List<Split>> unread =
         work.stream()
@@ -226,7 +216,7 @@ final class PlanBuilder {
 
     List<Holding> leaving = new ArrayList<>(obsolete);
     work.forEach(each -> leaving.addAll(each.stale()));
-    going.forEach(gone -> leaving.addAll(gone.files()));
+    leaving.addAll(going.files());
     Set<FileId> arriving =
         toRead.stream().map(Split::id).collect(Collectors.toCollection(HashSet::new));
     boolean publishes = policy.shard() == null;
@@ -239,11 +229,11 @@ final class PlanBuilder {
         files,
         toRead,
         unread.getOrDefault(false, List.of()),
-        publishes ? changeOf(work) : new Change(Spans.NONE, Spans.NONE, Map.of()),
+        publishes ? changeOf(work, going) : new Change(Spans.NONE, Spans.NONE, Map.of()),
         leaving,
         publishes ? toKeep() : Optional.empty(),
         arrivals,
-        rule.withdrawals());
+        rule.withdrawals(anotherList));
   }
 
   /** A kept file that is listed again is like any other. */
@@ -267,22 +257,18 @@ final class PlanBuilder {
   }
 
   /** Rows leave only together with all that may replace them. */
-  private Change changeOf(List<Work> work) {
-    Dates goingDays = daysOf(going);
-    Predicate<Work> replacesAGonePartition =
-        each ->
-            each.partition().days.overlaps(goingDays)
-                && going.stream().anyMatch(gone -> mayReplace(each.partition(), gone.partition()));
+  private Change changeOf(List<Work> work, GoneFiles going) {
+    Predicate<Work> replacesAGonePartition = each -> !going.replacedBy(each.partition()).isEmpty();
     boolean goneMustWait =
         work.stream()
             .anyMatch(each -> !each.unread().isEmpty() && replacesAGonePartition.test(each));
 
     List<Holding> incoming = new ArrayList<>();
     List<Holding> outgoing = new ArrayList<>(obsolete);
-    Map<String, PartialPartition> partial = new TreeMap<>(state.partialPartitions());
+
     if (!goneMustWait) {
-      going.forEach(gone -> outgoing.addAll(gone.files()));
-      going.forEach(gone -> partial.remove(gone.partition().name));
+      outgoing.addAll(going.files());
+      going.partitions().forEach(gone -> partial.remove(gone.name));
     }
     for (Work each : work) {
       boolean waits =

@@ -22,20 +22,17 @@ final class WithdrawalRule {
   record Fate(List<Holding> staying, List<Holding> leaving, boolean isRevision) {}
 
   private final Withdrawn choice;
-  private final boolean anotherList;
+  private final boolean handPicked;
   private final List<FileId> withdrawn = new ArrayList<>();
   private final List<String> undecided = new ArrayList<>();
   private final Set<String> conflicts = new LinkedHashSet<>();
   private final List<String> leftOut = new ArrayList<>();
   private final List<Holding> newlyKept = new ArrayList<>();
 
-  /**
-   * {@code anotherList} says that the user's list of URLs has no file in common with the folder,
-   * and so revises none.
-   */
-  WithdrawalRule(Withdrawn choice, boolean anotherList) {
+  /** In a {@code handPicked} list, a new file need not be meant to replace any. */
+  WithdrawalRule(Withdrawn choice, boolean handPicked) {
     this.choice = choice;
-    this.anotherList = anotherList;
+    this.handPicked = handPicked;
   }
 
   Fate ofGonePartition(Partition partition) {
@@ -56,7 +53,7 @@ final class WithdrawalRule {
     List<Holding> lost = difference.lost().stream().filter(holding -> !holding.kept()).toList();
     Function<List<Holding>, List<String>> names =
         open -> open.stream().map(holding -> holding.file().toString()).toList();
-    if (anotherList || difference.lost().isEmpty()) {
+    if (handPicked || difference.lost().isEmpty()) {
       return withdraw(difference.lost(), false, names);
     }
     boolean mayHaveGained =
@@ -65,7 +62,7 @@ final class WithdrawalRule {
                 || !(listedThen(partition, lost).equals(before)
                     || listedThen(partition, difference.lost()).equals(before)));
     boolean revised =
-        difference.isRefresh()
+        (!partition.isFolder() && difference.isRefresh())
             || (mayHaveGained
                 && (before == null || partition.listed.size() > before.files() - lost.size()));
     if (revised && (kept.isEmpty() || (partition.isDated() && difference.unchanged() == 0))) {
@@ -132,7 +129,7 @@ final class WithdrawalRule {
     return newlyKept;
   }
 
-  Withdrawals withdrawals() {
+  Withdrawals withdrawals(boolean anotherList) {
     return new Withdrawals(withdrawn, undecided, List.copyOf(conflicts), leftOut, anotherList);
   }
 }

@@ -126,6 +126,8 @@ class Format1Test extends PullTest {
   void aDownloadIsVerifiedAndUpdated() throws IOException {
     open("download");
     assertThat(verify().succeeds().out()).contains("3 files");
+    Run.winnow("download", "--files", write("other/b.csv", "n\n9\n"), "--out", out)
+        .exits(5, "Nothing was removed");
     download("--to", "2024-01-02").succeeds();
     assertThat(service.filesRequested).isEmpty();
 

@@ -60,7 +60,20 @@ final class UrlNames {
 
   /** The URL up to its query, without the random part that Dewey puts in each new link's path. */
   static String stablePathOf(String url) {
-    return hasQuery(url) ? UUID.matcher(pathOf(url)).replaceAll("") : pathOf(url);
+    return hasQuery(url) ? withoutRandomPart(pathOf(url)) : pathOf(url);
+  }
+
+  static String withoutRandomPart(String name) {
+    return UUID.matcher(name).replaceAll("");
+  }
+
+  static String stableFolderOf(String name) {
+    return withoutRandomPart(name.substring(0, name.lastIndexOf('/') + 1));
+  }
+
+  /** Whether the file's own name has more than an ending. */
+  static boolean hasStem(String name) {
+    return name.matches(".*/[^/.#\\w]*\\w[^/]*");
   }
 
   static boolean hasQuery(String url) {

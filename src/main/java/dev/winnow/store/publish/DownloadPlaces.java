@@ -36,6 +36,8 @@ public final class DownloadPlaces {
   private final Function<FileId, String> fileNameOf;
   private final Set<String> taken = new HashSet<>();
   private final Map<String, Deque<String>> reusable = new HashMap<>();
+  private final Set<String> freed = new HashSet<>();
+  private final Map<String, Integer> lastCopyNumber = new HashMap<>();
   private final Map<List<Object>, Long> listedByNameAndSize;
 
   /**
@@ -61,6 +63,7 @@ public final class DownloadPlaces {
     for (OutputFile file : state.files().values()) {
       int id = file.sources().get(0);
       if (leaving.contains(id) && !reserved.contains(file.path())) {
+        freed.add(file.path());
         reusable
             .computeIfAbsent(String.valueOf(sources.get(id)), name -> new ArrayDeque<>())
             .add(file.path());
@@ -74,7 +77,7 @@ public final class DownloadPlaces {
    */
   public Place placeOf(FileId file) {
     String earlier = reusable.getOrDefault(file.toString(), new ArrayDeque<>()).poll();
-    if (earlier != null) {
+    if (earlier != null && freed.remove(earlier)) {
       return new Place(earlier, false);
     }
     String name = PathNames.safe(fileNameOf.apply(file));
@@ -86,7 +89,11 @@ public final class DownloadPlaces {
     }
     String partition = file.key() == null ? "" : PathNames.safe(file.key()) + "/";
     String path = partition + name;
-    for (int copy = 2; !taken.add(fold(path)); copy++) {
+    if (freed.remove(path)) {
+      return new Place(path, false);
+    }
+    while (!taken.add(fold(path))) {
+      int copy = 1 + lastCopyNumber.merge(fold(partition + name), 1, Integer::sum);
       path = partition + name.replaceFirst("\\.|$", "~" + copy + "$0");
     }
     Path target = folder.data().resolve(path);

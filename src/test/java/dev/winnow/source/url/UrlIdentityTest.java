@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.winnow.model.FileId;
 import dev.winnow.testing.MemoryFile;
 import java.util.List;
+import java.util.UUID;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -68,5 +70,16 @@ class UrlIdentityTest {
     assertThat(namesOf(held, found(FILE + "?st=TN", "new"))).containsExactly(FILE);
     assertThat(namesOf(held, found(FILE + "?st=TN", "new"), found(FILE + "?st=KY", "other")))
         .doesNotContain(FILE);
+  }
+
+  @Test
+  void aRevisedFileIsKnownByItsPathUnlessThatIsAllRandom() {
+    for (String rest : List.of("-day1.csv", ".csv")) {
+      Supplier<String> link =
+          () -> "https://files.invalid/" + UUID.randomUUID() + rest + "?secret=" + LONG;
+      FileId held = found(link.get(), "old").id();
+      assertThat(namesOf(List.of(held), found(link.get(), "new")).contains(held.name()))
+          .isEqualTo(rest.contains("day1"));
+    }
   }
 }
