@@ -162,6 +162,17 @@ class DeweyClientTest extends PullTest {
           .succeeds();
       assertThat(pulled("*")).containsExactly("1|2");
       assertThat(proxy.takeRequest().getRequestLine()).startsWith("GET http://data.invalid/a.csv");
+
+      Object[] ofJava = {"-Dhttp.proxyHost=localhost", "-Dhttp.proxyPort=" + proxy.getPort()};
+      Child.finish(
+              Child.command(
+                      Map.of(),
+                      ofJava,
+                      "files",
+                      "--urls",
+                      write("urls.txt", "http://data.invalid/b.csv"))
+                  .start())
+          .exits(0, "b.csv");
     }
   }
 
@@ -177,7 +188,13 @@ class DeweyClientTest extends PullTest {
               .sslSocketFactory());
       server.start(InetAddress.getLoopbackAddress(), 0);
       Path urls = write("urls.txt", "https://127.0.0.1:" + server.getPort() + "/a.csv");
-      Run.winnow("fetch", "--urls", urls, "--out", out).exits(3, "cannot reach https://127.0.0.1");
+      Run.winnow("fetch", "--urls", urls, "--out", out)
+          .exits(3, "cannot reach https://127.0.0.1", "SSL_CERT_FILE");
+      Path other = write("other.pem", new HeldCertificate.Builder().build().certificatePem());
+      Run.with(Map.of("SSL_CERT_FILE", other.toString()), "", "files", "--urls", urls)
+          .exits(3, "cannot reach");
+      Path pem = write("ca.pem", certificate.certificatePem());
+      Run.with(Map.of("SSL_CERT_FILE", pem.toString()), "", "files", "--urls", urls).succeeds();
       Object[] trusting = {
         "-Djavax.net.ssl.trustStore=" + trustStoreOf(certificate),
         "-Djavax.net.ssl.trustStorePassword=test"

@@ -97,7 +97,7 @@ public final class TextFiles {
     }
   }
 
-  private static boolean isPacked(byte[] start) {
+  public static boolean isPacked(byte[] start) {
     return start.length >= 2 && start[0] == 0x1f && start[1] == (byte) 0x8b;
   }
 

@@ -88,7 +88,7 @@ public final class Engine implements AutoCloseable {
   }
 
   private static DuckDBConnection open(Properties config) throws Exception {
-    var connection = DuckDBConnection.newConnection("jdbc:duckdb:", false, config);
+    DuckDBConnection connection = connect(config);
     try (Statement statement = connection.createStatement()) {
       statement.execute("SET GLOBAL TimeZone = 'UTC'");
       statement.execute("SET GLOBAL Calendar = 'gregorian'");
@@ -98,6 +98,23 @@ public final class Engine implements AutoCloseable {
       }
     }
     return connection;
+  }
+
+  private static DuckDBConnection connect(Properties config) throws Exception {
+    try {
+      return DuckDBConnection.newConnection("jdbc:duckdb:", false, config);
+    } catch (LinkageError e) {
+      Throwable cause = e;
+      while (cause.getCause() != null) {
+        cause = cause.getCause();
+      }
+      throw Failures.request(
+          "DuckDB's native library does not load: "
+              + cause.getMessage()
+              + ". It needs Windows on x86-64, macOS on Apple silicon, or 64-bit Linux with glibc"
+              + " 2.25 or newer, and a disk that allows programs to run. On an older cluster, use a"
+              + " container.");
+    }
   }
 
   public int threads() {

@@ -1,5 +1,7 @@
 package dev.winnow.http;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.winnow.options.HttpPolicy;
 import dev.winnow.support.Failures;
 import dev.winnow.support.PathNames;
@@ -16,6 +18,7 @@ import java.util.concurrent.TimeUnit;
 import okhttp3.Call;
 import okhttp3.ConnectionPool;
 import okhttp3.ConnectionSpec;
+import okhttp3.Credentials;
 import okhttp3.Headers;
 import okhttp3.HttpUrl;
 import okhttp3.Interceptor;
@@ -27,6 +30,9 @@ import okhttp3.Response;
 /** One try at one GET: follows redirects, sends a key to its origin alone, and times out. */
 final class Exchange implements AutoCloseable {
   private static final int MAX_REDIRECTS = 10;
+
+  /** For a reply to start; as long as Dewey's own client waits for a file. */
+  static final Duration LONGEST_TIMEOUT = Duration.ofMinutes(5);
 
   /** A body that brings no byte for this long has stalled; one that moves never times out. */
   private static final Duration READ_TIMEOUT = Duration.ofSeconds(15);
@@ -46,8 +52,16 @@ final class Exchange implements AutoCloseable {
   static final class ReplyTimeout extends IOException {
     private static final long serialVersionUID = 1L;
 
+    private final Duration timeout;
+
     ReplyTimeout(Duration timeout) {
       super("no reply within " + timeout.toMillis() + " ms");
+      this.timeout = timeout;
+    }
+
+    /** Whether no request waits longer. */
+    boolean isFinal() {
+      return timeout.compareTo(LONGEST_TIMEOUT) >= 0;
     }
   }
 
@@ -133,6 +147,10 @@ final class Exchange implements AutoCloseable {
             .headers(headers)
             .header("User-Agent", "winnow")
             .tag(Duration.class, timeout);
+    // A redirect to another host brings a URL without the login.
+    if (!url.username().isEmpty()) {
+      request.header("Authorization", Credentials.basic(url.username(), url.password(), UTF_8));
+    }
     Credential credential = credentials.get(Origin.of(url));
     return (credential == null ? request : request.header(credential.header(), credential.secret()))
         .build();
@@ -144,6 +162,9 @@ final class Exchange implements AutoCloseable {
       safe = safe.replace(credential.secret(), "***");
     }
     for (HttpUrl url : urls) {
+      if (!url.password().isEmpty()) {
+        safe = safe.replace(url.password(), "***");
+      }
       for (String value : String.valueOf(url.encodedQuery()).split("(^|&)[^&=]*=?", -1)) {
         // Short values, such as dates and page numbers, are no secrets and help in a message.
         if (value.length() > 10) {
@@ -158,14 +179,19 @@ final class Exchange implements AutoCloseable {
   private OkHttpClient client(HttpUrl url) {
     return clients.computeIfAbsent(
         url.isHttps(),
-        https ->
-            clientBuilder(https ? ConnectionSpec.MODERN_TLS : ConnectionSpec.CLEARTEXT)
-                .connectionPool(
-                    new ConnectionPool(policy.maxConnections() + 8, 1, TimeUnit.MINUTES))
-                .proxySelector(proxies)
-                .proxyAuthenticator(proxies::authenticate)
-                .addNetworkInterceptor(this::awaitReply)
-                .build());
+        https -> {
+          OkHttpClient.Builder client =
+              clientBuilder(https ? ConnectionSpec.MODERN_TLS : ConnectionSpec.CLEARTEXT)
+                  .connectionPool(
+                      new ConnectionPool(policy.maxConnections() + 8, 1, TimeUnit.MINUTES))
+                  .proxySelector(proxies)
+                  .proxyAuthenticator(proxies::authenticate)
+                  .addNetworkInterceptor(this::awaitReply);
+          if (https) {
+            ExtraTrust.configure(client, policy.environment());
+          }
+          return client.build();
+        });
   }
 
   static OkHttpClient.Builder clientBuilder(ConnectionSpec spec) {

@@ -11,11 +11,13 @@ import dev.winnow.support.Failures;
 import dev.winnow.support.Json;
 import dev.winnow.support.Words;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.time.Duration;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.BooleanSupplier;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import okhttp3.ConnectionSpec;
 import okhttp3.Headers;
@@ -30,6 +32,10 @@ public final class Http implements AutoCloseable {
   public static final long MAX_REPLY_BYTES = 32_000_000;
 
   private static final int OPTIONAL_RETRIES = 3;
+
+  /** A little longer than Dewey's own client waits for its API. A second try waits far longer. */
+  private static final Duration FIRST_TIMEOUT = Duration.ofSeconds(35);
+
   private static final Headers ACCEPT_JSON = Headers.of("Accept", "application/json");
 
   /**
@@ -40,6 +46,7 @@ public final class Http implements AutoCloseable {
    */
   public record ObjectStat(long size, String version, boolean hasEtag) {}
 
+  private final int workers;
   private final Traffic traffic;
   private final Proxies proxies;
   private final Exchange exchange;
@@ -49,6 +56,7 @@ public final class Http implements AutoCloseable {
   private final Set<Origin> workingOrigins = ConcurrentHashMap.newKeySet();
 
   public Http(HttpPolicy policy, Messages messages, Clock clock) {
+    workers = policy.workers();
     traffic = new Traffic(policy.maxBytes());
     proxies = new Proxies(policy.environment());
     exchange = new Exchange(policy, proxies, traffic);
@@ -72,24 +80,38 @@ public final class Http implements AutoCloseable {
   /**
    * A JSON object from an API. Once the API has worked, its failures are waited out as an outage.
    *
-   * @throws IOException the last failure; a {@link HttpStatusException} if the service answered
+   * @throws IOException the last failure; an {@link HttpStatusException} if the service answered
    */
   public JsonNode json(String url) throws IOException {
     HttpUrl address = HttpUrl.get(url);
-
     JsonNode json =
         retry(
-            address, () -> exchange.get(address, ACCEPT_JSON, timeoutFor(address), Http::readJson));
+            address,
+            Integer.MAX_VALUE,
+            failure -> workingOrigins.contains(Origin.of(address)),
+            timeout -> exchange.get(address, ACCEPT_JSON, timeout, Http::readJson));
     workingOrigins.add(Origin.of(address));
     return json;
   }
 
-  /** The same, with a short timeout and few retries, for what a command can do without. */
+  /** The same, with few retries and none after a timeout, for what a command can do without. */
   public JsonNode optionalJson(String url) throws IOException {
-    return retry(
-        url,
-        OPTIONAL_RETRIES,
-        () -> exchange.get(HttpUrl.get(url), ACCEPT_JSON, Duration.ofSeconds(10), Http::readJson));
+    HttpUrl address = HttpUrl.get(url);
+    try {
+      return retry(
+          address,
+          OPTIONAL_RETRIES,
+          failure -> false,
+          timeout -> {
+            try {
+              return exchange.get(address, ACCEPT_JSON, timeout, Http::readJson);
+            } catch (Exchange.ReplyTimeout late) {
+              throw new UncheckedIOException(late);
+            }
+          });
+    } catch (UncheckedIOException late) {
+      throw Objects.requireNonNull(late.getCause());
+    }
   }
 
   private static JsonNode readJson(Response reply) throws IOException {
@@ -116,12 +138,39 @@ public final class Http implements AutoCloseable {
     Headers headers = Headers.of("Range", "bytes=0-0", "Accept-Encoding", "identity");
     try {
       return retry(
-          address, () -> exchange.get(address, headers, timeoutFor(address), Http::readStat));
+          address,
+          Integer.MAX_VALUE,
+          Http::isThrottling,
+          timeout -> scheduledStat(address, headers, timeout));
     } catch (HttpStatusException status) {
       if (status.status() == 416) {
         return new ObjectStat(0, "", false);
       }
       throw status;
+    }
+  }
+
+  /** No other file is known yet to compare with, so only the status tells an outage. */
+  private static boolean isThrottling(IOException failure) {
+    return failure instanceof HttpStatusException status
+        && (status.status() == 429 || status.status() == 503);
+  }
+
+  private ObjectStat scheduledStat(HttpUrl address, Headers headers, Duration timeout)
+      throws IOException {
+    scheduler.acquire(Long.MIN_VALUE);
+    try {
+      ObjectStat stat = exchange.get(address, headers, timeout, Http::readStat);
+      // It has no body to speak of, so all its time is waiting.
+      scheduler.served(1, 0, 0);
+      return stat;
+    } catch (HttpStatusException status) {
+      if (status.isRetryable()) {
+        scheduler.refused();
+      }
+      throw status;
+    } finally {
+      scheduler.release();
     }
   }
 
@@ -132,44 +181,50 @@ public final class Http implements AutoCloseable {
     return new ObjectStat(content.fileSize(), content.version(), reply.header("ETag") != null);
   }
 
-  /** A listing may be slow, but a host that has never answered gets a short timeout. */
-  private Duration timeoutFor(HttpUrl address) {
-    return exchange.hasAnswered(Origin.of(address))
-        ? Duration.ofMinutes(2)
-        : Duration.ofSeconds(10);
-  }
-
   /**
    * Repeats work that talks to this address, at most as often as the policy allows, and not through
    * an outage.
    */
   public <T> T retry(String url, int maxRetries, Disk.IoSupplier<T> attempt) throws IOException {
-    return retries.run(new SimpleRequest<>(HttpUrl.get(url), attempt, maxRetries, () -> false));
+    return retry(HttpUrl.get(url), maxRetries, failure -> false, timeout -> attempt.get());
   }
 
-  private <T> T retry(HttpUrl url, Disk.IoSupplier<T> attempt) throws IOException {
+  private interface Attempt<T> {
+    T within(Duration timeout) throws IOException;
+  }
+
+  private <T> T retry(
+      HttpUrl address, int mostRetries, Predicate<IOException> outage, Attempt<T> attempt)
+      throws IOException {
     return retries.run(
-        new SimpleRequest<>(
-            url, attempt, Integer.MAX_VALUE, () -> workingOrigins.contains(Origin.of(url))));
-  }
+        new Retries.Request<T>() {
+          private Duration timeout = FIRST_TIMEOUT;
 
-  private record SimpleRequest<T>(
-      HttpUrl url, Disk.IoSupplier<T> work, int maxRetries, BooleanSupplier waitsOutFailures)
-      implements Retries.Request<T> {
-    @Override
-    public T attempt() throws IOException {
-      return work.get();
-    }
+          @Override
+          public T attempt() throws IOException {
+            try {
+              return attempt.within(timeout);
+            } catch (Exchange.ReplyTimeout late) {
+              timeout = Exchange.LONGEST_TIMEOUT;
+              throw late;
+            }
+          }
 
-    @Override
-    public boolean isOutage(IOException failure) {
-      return waitsOutFailures.getAsBoolean();
-    }
+          @Override
+          public HttpUrl url() {
+            return address;
+          }
 
-    @Override
-    public String toString() {
-      return url.redact();
-    }
+          @Override
+          public int maxRetries() {
+            return mostRetries;
+          }
+
+          @Override
+          public boolean isOutage(IOException failure) {
+            return outage.test(failure);
+          }
+        });
   }
 
   /** Each call of the supplier starts afresh, with no memory of an earlier version of the file. */
@@ -186,6 +241,11 @@ public final class Http implements AutoCloseable {
   /** How many unwanted bytes it is worth fetching, right now, to save one request. */
   public long mergeGapBytes() {
     return traffic.mergeGapBytes(scheduler.utilization());
+  }
+
+  /** How many threads it takes to keep the connections busy. */
+  public int workers() {
+    return workers;
   }
 
   public Traffic traffic() {

@@ -18,7 +18,10 @@ import okhttp3.Response;
 import okhttp3.Route;
 import org.jspecify.annotations.Nullable;
 
-/** Follows {@code HTTPS_PROXY}, {@code HTTP_PROXY} and {@code NO_PROXY}, which Java ignores. */
+/**
+ * Follows {@code HTTPS_PROXY}, {@code HTTP_PROXY} and {@code NO_PROXY}, which Java ignores, and
+ * otherwise Java's own settings.
+ */
 final class Proxies extends ProxySelector {
   private final Map<String, String> environment;
 
@@ -29,8 +32,10 @@ final class Proxies extends ProxySelector {
   @Nullable HttpUrl proxyFor(Origin origin) {
     String name = origin.scheme() + "_proxy";
     String address = variable(name).isEmpty() ? variable("all_proxy") : variable(name);
-    if (address.isEmpty() || origin.isLoopback() || isExempt(origin)) {
+    if (origin.isLoopback() || isExempt(origin)) {
       return null;
+    } else if (address.isEmpty()) {
+      return proxyOfJava(origin);
     }
     HttpUrl proxy = HttpUrl.parse(address.contains("://") ? address : "http://" + address);
     if (proxy == null || proxy.isHttps()) {
@@ -38,6 +43,25 @@ final class Proxies extends ProxySelector {
           name.toUpperCase(Locale.ROOT) + " must name an HTTP proxy, as in http://proxy:3128.");
     }
     return proxy;
+  }
+
+  /** From {@code -Dhttps.proxyHost} and its kind, or the system's settings. */
+  private static @Nullable HttpUrl proxyOfJava(Origin origin) {
+    ProxySelector standard = ProxySelector.getDefault();
+    URI address = HttpUrl.get(origin.toString()).uri();
+    for (Proxy proxy :
+        standard == null || address.getHost() == null
+            ? List.<Proxy>of()
+            : standard.select(address)) {
+      if (proxy.type() == Proxy.Type.HTTP && proxy.address() instanceof InetSocketAddress at) {
+        return new HttpUrl.Builder()
+            .scheme("http")
+            .host(at.getHostString())
+            .port(at.getPort())
+            .build();
+      }
+    }
+    return null;
   }
 
   private boolean isExempt(Origin origin) {

@@ -27,6 +27,9 @@ final class RangeRequest implements Retries.Request<Boolean> {
   /** An address that is refused this often in a row, each time fresh, is not merely expiring. */
   private static final int MAX_RENEWALS = 4;
 
+  /** How long a body may take before its pace is judged. */
+  private static final int GRACE_SECONDS = 4;
+
   private static final ThreadLocal<byte[]> BUFFER =
       ThreadLocal.withInitial(() -> new byte[128 * 1024]);
 
@@ -77,6 +80,7 @@ final class RangeRequest implements Retries.Request<Boolean> {
   private final long end;
   private long next;
   private int stalls;
+  private int slowReplies;
 
   private String linkUrl;
 
@@ -198,6 +202,7 @@ final class RangeRequest implements Retries.Request<Boolean> {
       try {
         while (filled < room && (read = body.read(buffer, filled, room - filled)) >= 0) {
           filled += read;
+          requirePace(reply, at - start + filled, began);
         }
       } finally {
         reservation.count(filled);
@@ -214,6 +219,27 @@ final class RangeRequest implements Retries.Request<Boolean> {
     http.traffic().time(waited, received, at - start);
     http.scheduler().served(waited, received, at - start);
     return at - start;
+  }
+
+  /**
+   * Only a range can be resumed. Each such try gets twice the time, so a slow file still arrives.
+   */
+  private void requirePace(Response reply, long bytes, long beganNanos) throws IOException {
+    double seconds = (double) (System.nanoTime() - beganNanos) / 1e9;
+    if (seconds > GRACE_SECONDS * Math.pow(2, slowReplies)
+        && reply.code() == 206
+        && (double) bytes / seconds < http.traffic().leastBytesPerSecond()) {
+      slowReplies++;
+      throw new IOException("the reply is far slower than the others");
+    }
+  }
+
+  /** A server's error can stick to one link, and be gone with a fresh one. */
+  @Override
+  public void prepareLastRetries(IOException failure) {
+    if (failure instanceof HttpStatusException status && status.status() >= 500) {
+      file.replace(linkUrl, url());
+    }
   }
 
   @Override

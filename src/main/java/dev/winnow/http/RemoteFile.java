@@ -1,6 +1,7 @@
 package dev.winnow.http;
 
 import dev.winnow.model.ByteSource;
+import dev.winnow.model.ByteSource.Sink;
 import dev.winnow.model.FileId;
 import dev.winnow.model.Span;
 import dev.winnow.model.Spans;
@@ -85,10 +86,12 @@ final class RemoteFile implements ByteSource {
   synchronized void requireSameVersion(RangeReply reply) {
     boolean resized =
         reply.fileSize() != size && Math.min(reply.fileSize(), size) > FileId.UNKNOWN_SIZE;
-    if (resized || (version != null && !version.equals(reply.version()))) {
+    // Some servers mark an ETag as weak in some replies only.
+    String seen = reply.version().startsWith("W/") ? reply.version().substring(2) : reply.version();
+    if (resized || (version != null && !version.equals(seen))) {
       throw new FileFailure(
           Kind.CHANGED, "it changed while it was read, or differs from its listing");
     }
-    version = reply.version();
+    version = seen;
   }
 }

@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicLong;
+import javax.net.ssl.SSLException;
 import okhttp3.HttpUrl;
 
 /** The one layer that tries again: with backoff and jitter, and through an outage. */
@@ -16,6 +17,12 @@ final class Retries {
   private static final long FIRST_PAUSE_MILLIS = 100;
   private static final long LONGEST_PAUSE_MILLIS = 5_000;
   private static final int TRIES_AT_A_SILENT_ADDRESS = 2;
+
+  /**
+   * Pauses that add up to less than this are part of ordinary retrying: never refused, nor
+   * announced.
+   */
+  private static final Duration SHORT_PAUSE = Duration.ofSeconds(5);
 
   /** One request, body included. */
   interface Request<T> {
@@ -34,6 +41,9 @@ final class Retries {
       return Integer.MAX_VALUE;
     }
 
+    /** Called once, when only two retries are left. */
+    default void prepareLastRetries(IOException failure) {}
+
     /** Whether the failure is the service's as a whole, rather than this request's own. */
     boolean isOutage(IOException failure);
   }
@@ -43,6 +53,9 @@ final class Retries {
   private final Messages messages;
   private final Clock clock;
   private final AtomicLong retryAfterMillis = new AtomicLong();
+
+  /** How long the service has asked to wait since a request last succeeded. */
+  private final AtomicLong pausedMillis = new AtomicLong();
 
   Retries(HttpPolicy policy, Exchange exchange, Messages messages, Clock clock) {
     this.clock = clock;
@@ -55,10 +68,13 @@ final class Retries {
   <T> T run(Request<T> request) throws IOException {
     long progress = request.progress();
     long waitedOutMillis = 0;
+    boolean prepared = false;
     for (int failures = 0; ; ) {
       try {
         awaitRetryAfter();
-        return request.attempt();
+        T result = request.attempt();
+        pausedMillis.set(0);
+        return result;
       } catch (IOException failure) {
         if (failure instanceof HttpStatusException status) {
           applyRetryAfter(status);
@@ -71,6 +87,10 @@ final class Retries {
         }
         messages.detail("retrying " + request.url() + " after " + failure.getMessage());
         clock.sleep(pauseMillis(failures));
+        if (!prepared && failures >= policy.retries() - 1) {
+          prepared = true;
+          request.prepareLastRetries(failure);
+        }
         // The last retry is saved for a moment when the service is known to work.
         if (failures == policy.retries() && request.isOutage(failure)) {
           waitedOutMillis = waitForOutage(request, failure, waitedOutMillis);
@@ -92,22 +112,39 @@ final class Retries {
       throw status;
     }
     Duration wait = status.retryAfter();
-    if (wait.compareTo(policy.retryFor().plusMinutes(1)) > 0) {
+    long now = nowMillis();
+    long until = now + wait.toMillis();
+    // Requests that are refused together ask for one pause, not one each.
+    long added = until - Math.max(now, retryAfterMillis.getAndAccumulate(until, Math::max));
+    if (added > 0
+        && pausedMillis.addAndGet(added)
+            > Math.max(policy.retryFor().toMillis(), SHORT_PAUSE.toMillis())) {
+      retryAfterMillis.set(0);
       throw Failures.incomplete(
-          "the service asks for a pause of %s, which is longer than --retry-for. Run the same"
-                  .formatted(Words.seconds((double) wait.toSeconds()))
-              + " command after that.");
+          "the service asks for a pause of %s, which would pass --retry-for. Progress is kept: run the same command after that."
+              .formatted(Words.seconds((double) wait.toSeconds())));
+    } else if (wait.compareTo(SHORT_PAUSE) > 0) {
+      messages.notice(
+          "the service asks for a pause of "
+              + Words.seconds((double) wait.toSeconds())
+              + "; waiting.");
     }
-    retryAfterMillis.accumulateAndGet(nowMillis() + wait.toMillis(), Math::max);
   }
 
   private void requireReachable(HttpUrl url, IOException failure, int failures) {
     Origin origin = Origin.of(url);
-    boolean silent = failure instanceof Exchange.ReplyTimeout || !exchange.hasConnected(origin);
-    if (silent && !exchange.hasAnswered(origin) && failures >= TRIES_AT_A_SILENT_ADDRESS) {
+    boolean silent =
+        failure instanceof Exchange.ReplyTimeout late
+            ? late.isFinal()
+            : !exchange.hasConnected(origin) && failures >= TRIES_AT_A_SILENT_ADDRESS;
+    if (silent && !exchange.hasAnswered(origin)) {
+      String cure =
+          failure instanceof SSLException
+              ? "If a proxy or the server uses a private certificate authority, name its PEM file"
+                  + " in SSL_CERT_FILE."
+              : "Check the address, the network and HTTPS_PROXY.";
       throw Failures.incomplete(
-          "cannot reach %s: %s. Check the address, the network and HTTPS_PROXY."
-              .formatted(origin, failure.getMessage()));
+          "cannot reach %s: %s. %s".formatted(origin, failure.getMessage(), cure));
     }
   }
 

@@ -145,6 +145,15 @@ public final class Traffic {
    */
   synchronized Duration timeout(int stalls) {
     double usual = timed < 4 ? 10 : Math.max(0.75, 8 * waitSeconds / timed);
-    return Duration.ofMillis((long) (1000 * Math.min(120, usual * Math.pow(2, stalls))));
+    return Duration.ofMillis(
+        (long)
+            (1000
+                * Math.min(
+                    (double) Exchange.LONGEST_TIMEOUT.toSeconds(), usual * Math.pow(2, stalls))));
+  }
+
+  /** A hundredth of the recent pace of one reply; a body that is slower has as good as stalled. */
+  synchronized double leastBytesPerSecond() {
+    return Math.max(100, bodyBytes < 2_000_000 ? 0 : bodyBytes / bodySeconds / 100);
   }
 }

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 
 /**
  * What one piece of the user's SQL does with the source's columns. Any name in it may be a column,
@@ -86,6 +87,27 @@ final class Clause {
 
   boolean evaluates(String column) {
     return unnamedColumns || evaluated.contains(Column.fold(column));
+  }
+
+  /** The names that it gives to plain columns without AS, as a missing comma does. */
+  List<String> bareAliases() {
+    return tree.valueStream()
+        .filter(item -> kindOf(item).equals("COLUMN_REF"))
+        .filter(item -> !item.path("alias").asText().isEmpty())
+        .filter(
+            item -> !item.path("alias").asText().equalsIgnoreCase(PredicateExtractor.nameOf(item)))
+        .map(item -> item.path("alias").asText())
+        .filter(
+            alias ->
+                !Pattern.compile(
+                        "(?i)\\bAS\\s*[\"']?"
+                            + Pattern.quote(alias)
+                            + "|"
+                            + Pattern.quote(alias)
+                            + "\"?\\s*:")
+                    .matcher(sql)
+                    .find())
+        .toList();
   }
 
   /** Every name in it that may be a column. */

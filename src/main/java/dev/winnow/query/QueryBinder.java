@@ -28,6 +28,9 @@ final class QueryBinder {
               + " \\w+ list not found|\\s*\n"
               + "|$)");
 
+  private static final Pattern EXTENSION = Pattern.compile("exists in the (\\w+) extension");
+  private static final Pattern LIKE_ON_A_NUMBER = Pattern.compile("['\"]!?~~\\*?\"?\\(");
+
   private final ParsedQuery query;
   private final Schema known;
   private final String leading;
@@ -61,6 +64,15 @@ final class QueryBinder {
         describe(query.select, "SELECT " + leading + Sql.userSql(query.select.sql) + noRows)
             .columns();
     columns = columns.subList(known.has(Partitioning.KEY_COLUMN) ? 1 : 2, columns.size());
+    query.select.bareAliases().stream()
+        .filter(known::has)
+        .findFirst()
+        .ifPresent(
+            alias -> {
+              throw Failures.request(
+                  "--select gives another column the name of the column \"%s\". Put a comma before it to select both, or AS to rename."
+                      .formatted(alias));
+            });
     Set<String> names = new HashSet<>();
     for (Column column : columns) {
       if (!names.add(Column.fold(column.name()))) {
@@ -108,9 +120,15 @@ final class QueryBinder {
   /** Checks the filters, and returns the type of {@code --date-column} if there is one. */
   @Nullable SqlType filters() {
     if (query.where != null) {
-      describe(
-          query.where,
-          "SELECT " + leading + "1" + noRows + " WHERE (" + Sql.userSql(query.where.sql) + ")");
+      String condition = "(" + Sql.userSql(query.where.sql) + ")";
+      Schema tested =
+          describe(query.where, "SELECT " + leading + condition + noRows + " WHERE " + condition);
+      SqlType result = tested.get(tested.size() - 1).type();
+      if (result.isNumber()) {
+        throw Failures.request(
+            "--where gives %s, not a condition. Compare it with something, and put double quotes around a filter with < or >, which a shell takes for redirection."
+                .formatted(result));
+      }
     }
     if (query.date == null) {
       return null;
@@ -159,6 +177,17 @@ final class QueryBinder {
         throw noColumn(clause.option, missing.group(1), known);
       }
       requireNoAggregate(failure, clause);
+      Matcher extension = EXTENSION.matcher(failure.reason());
+      if (extension.find()) {
+        throw Failures.request(
+            "%s needs DuckDB's %s extension, which winnow does not load. Pull with a coarser filter, such as a range of latitude and longitude, and apply that function afterwards."
+                .formatted(clause.option, extension.group(1)));
+      } else if (LIKE_ON_A_NUMBER.matcher(failure.reason()).find()) {
+        throw Failures.request(
+            clause.option
+                + " uses LIKE on a column that is not text. Write CAST(column AS VARCHAR) LIKE"
+                + " '...', or add --types column=VARCHAR.");
+      }
       String reason =
           failure.reason().replaceFirst("(?s)\\s*(\\\\u0009)?Candidate functions.*", "");
       throw Failures.request(

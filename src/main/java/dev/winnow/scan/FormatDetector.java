@@ -68,7 +68,7 @@ final class FormatDetector {
     }
     if (copy.size() > 0
         && (hint == FormatHint.PARQUET || (hint == FormatHint.UNKNOWN && startsAsParquet(copy)))) {
-      return readFooter(copy);
+      return isStoredPacked(copy) ? readWhole(copy, FormatHint.PARQUET) : readFooter(copy);
     }
     return firstRows(copy, hint, enoughRows).orElseGet(() -> readWhole(copy, hint));
   }
@@ -104,10 +104,32 @@ final class FormatDetector {
         .orElse(new FileContent.Blank());
   }
 
+  /**
+   * As with {@code Content-Encoding: gzip}. Its first bytes are fetched only if it does not end as
+   * Parquet does.
+   */
+  private boolean isStoredPacked(LocalCopy copy) {
+    fetchTail(copy);
+    if (Footer.isMagic(copy.file().read(new Span(Math.max(0, copy.size() - 4), copy.size())))) {
+      return false;
+    }
+    return TextFiles.isPacked(firstBytes(copy));
+  }
+
+  private void fetchTail(LocalCopy copy) {
+    if (!copy.file().held().contains(new Span(Math.max(0, copy.size() - 8), copy.size()))) {
+      copy.fetch(Spans.of(tailOf(copy)));
+    }
+  }
+
   private static boolean startsAsParquet(LocalCopy copy) {
+    return Footer.isMagic(firstBytes(copy));
+  }
+
+  private static byte[] firstBytes(LocalCopy copy) {
     var magic = new Span(0, Math.min(4, copy.size()));
     copy.fetch(Spans.of(magic));
-    return Footer.isMagic(copy.file().read(magic));
+    return copy.file().read(magic);
   }
 
   /** A file that is cheaper to take whole than by its tail and then its columns is taken whole. */
@@ -130,9 +152,7 @@ final class FormatDetector {
   }
 
   private FileContent readFooter(LocalCopy copy) {
-    if (!copy.file().held().contains(copy.size() - 1)) {
-      copy.fetch(Spans.of(tailOf(copy)));
-    }
+    fetchTail(copy);
     Span location = Footer.locate(copy.file(), copy.size());
     copy.addOverhead(location.length() * FOOTER_WEIGHT);
     copy.fetch(Spans.of(location));

@@ -9,7 +9,8 @@ import java.util.function.Supplier;
  * A listed file.
  *
  * @param extension what the listing says of its format, such as {@code .csv.gz}; may be empty
- * @param bytes opens it; each call starts afresh
+ * @param bytes opens it, or throws a {@code FileFailure} if the listing has shown that it cannot be
+ *     read; each call starts afresh
  */
 public record SourceFile(FileId id, String extension, Supplier<ByteSource> bytes) {
   public static String extensionOf(String name) {

@@ -119,7 +119,8 @@ public record RequestIdentity(
     return Failures.folder(
         message
             + (kindOf(options) == OutputFolder.Kind.FETCH
-                ? "Choose another --out, or replace it with --overwrite."
+                ? "Choose another --out, delete this one, or replace it with --overwrite and"
+                    + " without --sample or --shard."
                 : "Choose another --out."));
   }
 

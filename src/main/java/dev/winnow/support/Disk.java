@@ -176,8 +176,15 @@ public final class Disk {
 
   /** Makes a folder's entries durable. Windows cannot open a folder, and NTFS journals them. */
   public static void syncFolder(Path folder) {
-    if (!WINDOWS) {
-      force(folder, StandardOpenOption.READ);
+    try {
+      if (!WINDOWS) {
+        force(folder, StandardOpenOption.READ);
+      }
+    } catch (UncheckedIOException e) {
+      // Some shared drives cannot sync a folder, and say so with EINVAL or EBADF.
+      if (!String.valueOf(e.getMessage()).matches(".*(Invalid argument|Bad file descriptor)")) {
+        throw e;
+      }
     }
   }
 

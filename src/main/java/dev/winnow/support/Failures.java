@@ -85,6 +85,9 @@ public final class Failures {
       return request(missing.getFile() + " does not exist. Check the path.");
     } else if (cause instanceof InvalidPathException invalid) {
       return request(invalid.getInput() + " is not a path here: " + invalid.getReason() + ".");
+    } else if (cause instanceof IOException
+        && String.valueOf(cause.getMessage()).contains("Read-only file system")) {
+      return request(cause.getMessage() + ". Choose a place on a disk that can be written.");
     } else if (cause instanceof IOException) {
       return disk(String.valueOf(cause.getMessage()));
     } else if (cause instanceof OutOfMemoryError) {

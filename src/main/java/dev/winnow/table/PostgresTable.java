@@ -8,6 +8,7 @@ import dev.winnow.model.SqlType.Floating;
 import dev.winnow.model.SqlType.Integral;
 import dev.winnow.model.SqlType.Plain;
 import dev.winnow.relation.Relation;
+import dev.winnow.support.SafeText;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -68,11 +69,11 @@ public final class PostgresTable {
       String wide = column.type() instanceof Decimal ? "NUMERIC" : "TEXT";
       lines.add(
           "  "
-              + Sql.name(column.name())
+              + nameOf(column.name())
               + " "
               + (exact != null ? exact : TYPES.getOrDefault(column.type().toString(), wide)));
     }
-    return "CREATE TABLE " + Sql.name(table) + " (\n" + String.join(",\n", lines) + "\n);";
+    return "CREATE TABLE " + nameOf(table) + " (\n" + String.join(",\n", lines) + "\n);";
   }
 
   /** An aggregate that gives the column's type, or null where there is nothing to measure. */
@@ -89,5 +90,17 @@ public final class PostgresTable {
     int mostDecimals = column.type() instanceof Floating ? MAX_FLOAT_DECIMALS : 38;
     return "CASE WHEN bool_and(regexp_full_match(%s, '[-.\\d]+')) AND %s <= %s THEN 'NUMERIC(' || (%s + %2$s) || ',' || %2$s || ')' END"
         .formatted(text, scale, mostDecimals, whole);
+  }
+
+  /**
+   * Control characters are spelled as PostgreSQL's escapes, so that the statement is safe to show.
+   */
+  private static String nameOf(String name) {
+    if (SafeText.oneLine(name).equals(name)) {
+      return Sql.name(name);
+    }
+    return "U&"
+        + SafeText.oneLine(Sql.name(name).replace("\\", "\\005c").replace("\n", "\\000a"))
+            .replace("\\u", "\\");
   }
 }

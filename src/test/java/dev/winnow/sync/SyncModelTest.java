@@ -5,15 +5,14 @@ import static dev.winnow.testing.Service.refuse;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.winnow.app.App;
-import dev.winnow.app.Listener;
 import dev.winnow.app.Tuning;
-import dev.winnow.model.ScanProgress;
 import dev.winnow.options.Settings.Withdrawn;
 import dev.winnow.options.SettingsBuilder;
 import dev.winnow.support.Disk;
 import dev.winnow.support.Failure;
 import dev.winnow.support.Failure.Category;
 import dev.winnow.sync.ModelSource.Row;
+import dev.winnow.testing.Details;
 import dev.winnow.testing.InstantClock;
 import dev.winnow.testing.PullTest;
 import dev.winnow.testing.Service;
@@ -242,20 +241,12 @@ class SyncModelTest extends PullTest {
   /** Null for exit 0. */
   private Category run(SettingsBuilder request, Runnable afterEntry) {
     var listener =
-        new Listener() {
-          @Override
-          public void progress(ScanProgress progress) {}
-
-          @Override
-          public void notice(String message) {}
-
-          @Override
-          public void detail(String message) {
-            if (message.startsWith("journal: ")) {
-              afterEntry.run();
-            }
-          }
-        };
+        new Details(
+            message -> {
+              if (message.startsWith("journal: ")) {
+                afterEntry.run();
+              }
+            });
     try {
       history.add("  " + new App(request.build(), listener, TINY_WAVES).fetch().notes());
       return null;

@@ -92,16 +92,17 @@ final class DeweyApi {
     String type = Json.text(json, "partition_type");
     String first = Json.text(json, "min_partition_key");
     String last = Json.text(json, "max_partition_key");
-    if (type == null) {
+    String aggregation = Json.text(json, "partition_aggregation");
+    String column = Json.text(json, "partition_column");
+    if (type == null && (column == null || aggregation == null)) {
       return Partitioning.NONE;
     }
-    String aggregation = Json.text(json, "partition_aggregation");
     Kind kind =
-        type.equalsIgnoreCase("DATE")
+        type == null || type.equalsIgnoreCase("DATE")
             ? Partitioning.dateKind(
                 aggregation, first, last, json.path("total_partitions").asLong())
             : Kind.CATEGORY;
-    return new Partitioning(kind, Json.text(json, "partition_column"), first, last);
+    return new Partitioning(kind, column, first, last);
   }
 
   Description describe() {

@@ -10,16 +10,21 @@ import dev.winnow.source.FixedCatalog;
 import dev.winnow.source.Selection;
 import dev.winnow.source.SourceFile;
 import dev.winnow.support.Failures;
+import dev.winnow.support.FileFailure;
 import dev.winnow.support.SafeText;
 import dev.winnow.support.Tasks;
 import dev.winnow.support.Words;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.OptionalLong;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /** A list of signed or plain URLs. */
 final class UrlCatalog extends FixedCatalog {
-  private static final int STATS_AT_ONCE = 12;
+
   private static final int FIRST_PAGE_FILES = 500;
 
   private final List<String> urls;
@@ -68,7 +73,8 @@ final class UrlCatalog extends FixedCatalog {
   @Override
   protected List<SourceFile> files(List<FileId> held) {
     List<SourceFile> files = filesAt(urls, held);
-    long unversioned = files.stream().filter(file -> !file.id().hasVersion()).count();
+    long unversioned =
+        files.stream().filter(file -> file.id().version().equals(unknownVersion)).count();
     if (unversioned > 0) {
       messages.notice(
           "the server gives no ETag or date for "
@@ -78,12 +84,21 @@ final class UrlCatalog extends FixedCatalog {
     return files;
   }
 
+  /** A URL that fails is listed as a file that cannot be read, so that it stops no other. */
   private List<SourceFile> filesAt(List<String> some, List<FileId> held) {
-    return UrlIdentity.recognize(
-        UrlIdentity.distinct(tasks.map(some, STATS_AT_ONCE, this::stat)), held);
+    List<FileFailure> failures = Collections.synchronizedList(new ArrayList<>());
+    List<UrlIdentity.Found> found = tasks.map(some, http.workers(), url -> stat(url, failures));
+    List<SourceFile> files = UrlIdentity.recognize(UrlIdentity.distinct(found), held);
+    Set<String> names = files.stream().map(file -> file.id().name()).collect(Collectors.toSet());
+    // A held file that seems to be missing may be behind a URL that failed.
+    if (failures.size() == some.size()
+        || (!failures.isEmpty() && !held.stream().map(FileId::name).allMatch(names::contains))) {
+      throw Failures.ofFiles(failures);
+    }
+    return files;
   }
 
-  private UrlIdentity.Found stat(String url) {
+  private UrlIdentity.Found stat(String url, List<FileFailure> failures) {
     String name = UrlNames.nameOf(url);
     try {
       Http.ObjectStat stat = http.stat(url);
@@ -101,14 +116,22 @@ final class UrlCatalog extends FixedCatalog {
       return new UrlIdentity.Found(url, file, stat.hasEtag());
     } catch (IOException e) {
       boolean lasting = e instanceof HttpStatusException status && !status.isRetryable();
-      throw Failures.incomplete(
-          "cannot read %s: %s. %s"
-              .formatted(
-                  name,
-                  e.getMessage(),
-                  lasting
-                      ? "Check the URL; if it has expired, run the same command with fresh ones."
-                      : "Run the same command again later."));
+      var failure =
+          new FileFailure(
+              FileFailure.Kind.UNREACHABLE,
+              e.getMessage()
+                  + (lasting ? ". Check the URL; if it has expired, use a fresh one" : ""));
+      failures.add(failure.in(name));
+      var id = new FileId(null, name, FileId.UNKNOWN_SIZE, FileId.newUnknownVersion());
+      return new UrlIdentity.Found(
+          url,
+          new SourceFile(
+              id,
+              "",
+              () -> {
+                throw failure;
+              }),
+          false);
     }
   }
 }
