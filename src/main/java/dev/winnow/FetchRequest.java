@@ -219,13 +219,55 @@ public final class FetchRequest {
     }
 
     /**
-     * Names the encoding of CSV files; UTF-8 by default.
+     * Names the encoding of the source's CSV files; UTF-8 by default.
      *
      * @param charset the encoding
      * @return this builder
      */
     public Builder encoding(Charset charset) {
       return set(() -> options.encoding(charset));
+    }
+
+    /**
+     * Names the encoding of lists and side tables; UTF-8 by default.
+     *
+     * @param charset the encoding
+     * @return this builder
+     */
+    public Builder listEncoding(Charset charset) {
+      return set(() -> options.listEncoding(charset));
+    }
+
+    /**
+     * Says how the source's CSV files are written, where that cannot be told from them.
+     *
+     * @param setting the name of a setting of DuckDB's reader, such as {@code delim}
+     * @param value its value, as for {@code --csv}
+     * @return this builder
+     */
+    public Builder csv(String setting, String value) {
+      return set(() -> options.csv(setting, value));
+    }
+
+    /**
+     * Leaves source files out.
+     *
+     * @param glob matches a file's name, a folder's name, or several in a row
+     * @return this builder
+     */
+    public Builder exclude(String glob) {
+      return set(() -> options.exclude(glob));
+    }
+
+    /**
+     * Restores the leading zeros that a spreadsheet has stripped from a column's lists.
+     *
+     * @param column the filtered column
+     * @param width what to pad whole numbers to; zero takes the lists as they are
+     * @return this builder
+     */
+    public Builder padList(String column, int width) {
+      return set(() -> options.padList(column, width));
     }
 
     /**

@@ -51,7 +51,7 @@ class DatesTest extends PullTest {
         "d::TIMESTAMPTZ",
         "d::TIMESTAMP_NS",
         "d::VARCHAR",
-        "strftime(d, '%Y-%m-%dT%H:%M:%S-08:00')"
+        "strftime(d, '%Y-%m-%dT10:00:00-08:00')"
       })
   void trimsByAPartitionColumnOfAnyDateType(String day) {
     putMonths(day);

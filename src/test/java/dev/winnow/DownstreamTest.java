@@ -2,18 +2,23 @@ package dev.winnow;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.winnow.testing.Oracle;
 import dev.winnow.testing.PullTest;
+import dev.winnow.testing.Run;
+import dev.winnow.testing.TypedFiles;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -36,7 +41,8 @@ class DownstreamTest extends PullTest {
     expected.put(out.toString(), Oracle.rows("SELECT id, p FROM " + source()));
   }
 
-  private List<JsonNode> read(String program, String script) throws Exception {
+  private List<JsonNode> read(String program, String script, Collection<String> arguments)
+      throws Exception {
     List<String> command = new ArrayList<>();
     command.add(
         Path.of(
@@ -44,7 +50,7 @@ class DownstreamTest extends PullTest {
                 program)
             .toString());
     command.add("src/test/resources/downstream/" + script);
-    command.addAll(expected.keySet());
+    command.addAll(arguments);
     Process process =
         new ProcessBuilder(command).redirectError(temp.resolve("errors").toFile()).start();
     String printed = new String(process.getInputStream().readAllBytes(), UTF_8);
@@ -67,8 +73,8 @@ class DownstreamTest extends PullTest {
     pull("SELECT i AS id, 'row ' || i AS p FROM range(300) t(i)");
     pull("SELECT 1 AS id, 'x' AS p WHERE false", "--partition-by", "p");
 
-    List<JsonNode> readings = new ArrayList<>(read("python", "read.py"));
-    readings.addAll(read("Rscript", "read.R"));
+    List<JsonNode> readings = new ArrayList<>(read("python", "read.py", expected.keySet()));
+    readings.addAll(read("Rscript", "read.R", expected.keySet()));
     assertThat(readings).hasSize(expected.size() * READERS.size());
     for (JsonNode reading : readings) {
       List<String> rows =
@@ -82,5 +88,68 @@ class DownstreamTest extends PullTest {
           .as(reading.path("reader").asText())
           .isEqualTo(expected.get(reading.path("folder").asText()));
     }
+  }
+
+  @Test
+  @Timeout(300)
+  void everyReaderSeesEachTypeAsTheManualSays() throws Exception {
+    Map<String, Map<String, String>> rowByFolder = new LinkedHashMap<>();
+    TypedFiles.all()
+        .forEach(
+            (type, sample) -> {
+              out = temp.resolve("out" + rowByFolder.size());
+              Run.winnow(
+                      "fetch",
+                      "--files",
+                      write("a.parquet", sample.file().get()),
+                      "--select",
+                      "v",
+                      "--out",
+                      out)
+                  .succeeds();
+              rowByFolder.put(out.toString(), TypedFiles.documented().get(type));
+            });
+    List<JsonNode> readings =
+        new ArrayList<>(read("python", "column_types.py", rowByFolder.keySet()));
+    readings.addAll(read("Rscript", "column_types.R", rowByFolder.keySet()));
+    assertThat(readings).hasSize(rowByFolder.size() * 5);
+    for (JsonNode reading : readings) {
+      Map<String, String> row = rowByFolder.get(reading.path("folder").asText());
+      assertThat(reading.path("type").asText())
+          .as("%s in %s", row.get("Parquet"), reading.path("reader"))
+          .isEqualTo(row.get(reading.path("reader").asText()));
+    }
+  }
+
+  /** From the folders that the property {@code real.files} names, with commas between them. */
+  @Test
+  @Timeout(300)
+  void filesOfOtherWritersGiveTheValuesThatPyarrowReads() throws Exception {
+    List<Path> files =
+        Stream.of(
+                System.getProperty("real.files", "../shared/real-files,../shared/parquet-testing")
+                    .split(","))
+            .flatMap(folder -> filesIn(Path.of(folder)).stream())
+            .filter(file -> file.toString().matches(".*\\.(parquet|csv\\.gz)"))
+            .toList();
+    assumeTrue(!files.isEmpty(), "needs files of other writers");
+    List<String> pairs = new ArrayList<>();
+    for (Path file : files) {
+      out = temp.resolve("out" + pairs.size());
+      Path saved = temp.resolve(pairs.size() + ".parquet");
+      List<Run> runs =
+          List.of(
+              Run.winnow("fetch", "--files", file, "--out", out),
+              Run.winnow("query", file, "FROM data", "--out", saved));
+      if (file.endsWith("int96_from_spark.parquet")) {
+        runs.forEach(run -> run.exits(6, "INT96 timestamp outside the years"));
+      } else {
+        runs.forEach(Run::succeeds);
+        pairs.addAll(Run.flatten(file, outputFiles().get(0), file, saved));
+      }
+    }
+    assertThat(read("python", "same_values.py", pairs))
+        .hasSize(pairs.size() / 2)
+        .allSatisfy(file -> assertThat(file.path("different")).as("%s", file).isEmpty());
   }
 }

@@ -46,8 +46,8 @@ class ListsTest extends PullTest {
   @Test
   void saysWhichValuesDidNotMatch() {
     Run run =
-        fetch("--select", "id", "--in", "zip=" + write("list.txt", "1001\n37201\n")).succeeds();
-    assertThat(run.out()).contains("1 of 2 values matched", "Not matched: 1001", "leading zeros");
+        fetch("--select", "id", "--in", "zip=" + write("list.txt", "2108\n37201\n")).succeeds();
+    assertThat(run.out()).contains("1 of 2 values matched", "Not matched: 2108", "leading zeros");
   }
 
   @Test

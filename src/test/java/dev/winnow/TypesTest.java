@@ -108,7 +108,8 @@ class TypesTest extends PullTest {
   @Test
   void columnsThatAreMissingMovedOrCasedDifferentlyAreOneColumn() {
     put("1 AS a, 'x' AS b", "'y' AS \"B\", 2 AS \"A\"", "3 AS a, true AS c", "4 AS a, 'z' AS b");
-    fetch(reader(), "--where", "b IS NULL OR b > 'x'").succeeds();
+    fetch(reader(), "--where", "b IS NULL OR b > 'x'").exits(6, "--types \"b=VARCHAR\"");
+    fetch(reader(), "--where", "b IS NULL OR b > 'x'", "--types", "b=VARCHAR").succeeds();
     assertThat(outputSchemas())
         .containsExactly(List.of("a INTEGER", "b VARCHAR", "pad VARCHAR", "c BOOLEAN"));
     assertThat(pulled("a, b, c")).containsExactly("2|y|∅", "3|∅|true", "4|z|∅");
@@ -149,7 +150,8 @@ class TypesTest extends PullTest {
     put("9007199254740993::BIGINT AS v");
     fetch(reader(), "--select", "list_sum([v, v, 1]) AS total, NULL AS nothing").succeeds();
     assertThat(pulled("total, nothing")).containsExactly("18014398509481987|∅");
-    fetch(reader(), "--select", "to_microseconds(1) AS gap", "--overwrite").exits(6, "gap");
+    fetch(reader(), "--select", "to_microseconds(1) AS gap", "--overwrite").exits(0, "epoch");
+    assertThat(pulled("gap")).containsExactly("00:00:00.000001");
   }
 
   @Test

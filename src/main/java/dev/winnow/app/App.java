@@ -3,6 +3,7 @@ package dev.winnow.app;
 import dev.winnow.duckdb.Engine;
 import dev.winnow.http.Http;
 import dev.winnow.options.Settings;
+import dev.winnow.source.FilteredCatalog;
 import dev.winnow.store.OutputFolder;
 import dev.winnow.store.PulledFolder;
 import dev.winnow.support.Failures;
@@ -73,7 +74,8 @@ public final class App {
   }
 
   public SourceInfo info() {
-    return run(() -> SourceInfo.of(parts.openCatalog(Optional.empty())));
+    return run(
+        () -> SourceInfo.of(parts.openCatalog(Optional.empty(), FilteredCatalog.Use.WHOLE_FILES)));
   }
 
   /**
@@ -84,7 +86,9 @@ public final class App {
     return run(
         () ->
             ListedFile.allIn(
-                parts.openCatalogForRange(Optional.empty()), parts.settings.range(), withLinks));
+                parts.openCatalogForRange(Optional.empty(), FilteredCatalog.Use.WHOLE_FILES),
+                parts.settings.range(),
+                withLinks));
   }
 
   /** The result must not hold on to the inspector, which ends with the command. */

@@ -1,6 +1,7 @@
 package dev.winnow.app;
 
 import dev.winnow.csv.TextFiles;
+import dev.winnow.csv.TextSettings;
 import dev.winnow.duckdb.Engine;
 import dev.winnow.duckdb.Httpfs;
 import dev.winnow.http.Http;
@@ -10,6 +11,7 @@ import dev.winnow.options.Settings;
 import dev.winnow.scan.ProgressTracker;
 import dev.winnow.scan.Scanner;
 import dev.winnow.source.Catalog;
+import dev.winnow.source.FilteredCatalog;
 import dev.winnow.source.SourceProvider;
 import dev.winnow.store.OutputFolder;
 import dev.winnow.store.OutputLease;
@@ -17,6 +19,7 @@ import dev.winnow.support.Disk;
 import dev.winnow.support.Tasks;
 import dev.winnow.sync.Scope;
 import dev.winnow.table.LocalData;
+import dev.winnow.table.SideFiles;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
@@ -131,24 +134,24 @@ final class Components {
   }
 
   /** {@code output} is the folder that the command writes to. */
-  Catalog openCatalog(Optional<Path> output) {
+  Catalog openCatalog(Optional<Path> output, FilteredCatalog.Use use) {
     var context =
         new SourceProvider.Context(
             this::http,
-            this::engine,
             tasks,
             notes,
             tuning.clock(),
             settings.resources().http().environment(),
-            output);
+            output,
+            use);
     Catalog catalog = Sources.of(settings.input()).open(settings.input(), context);
     atClose(catalog::close);
-    return catalog;
+    return new FilteredCatalog(catalog, settings.input().excludes(), use, notes);
   }
 
   /** The same, with the first page of the range's listing already on its way. */
-  Catalog openCatalogForRange(Optional<Path> output) {
-    Catalog catalog = openCatalog(output);
+  Catalog openCatalogForRange(Optional<Path> output, FilteredCatalog.Use use) {
+    Catalog catalog = openCatalog(output, use);
     catalog.prefetch(Scope.likelySelection(settings.range()));
     return catalog;
   }
@@ -188,12 +191,20 @@ final class Components {
     return new ScratchSpace(folder);
   }
 
-  TextFiles textFiles(ScratchSpace scratch) {
-    return new TextFiles(engine(), scratch, settings.parsing().encoding());
+  private TextFiles textFiles(ScratchSpace scratch) {
+    return new TextFiles(engine(), scratch, TextSettings.ofData(settings.parsing()), notes);
   }
 
-  LocalData localData(ScratchSpace scratch) {
-    return new LocalData(engine(), tasks, textFiles(scratch), settings.parsing());
+  LocalData.Table openLocal(ScratchSpace scratch, App.LocalInput input) {
+    return new LocalData(engine(), tasks, textFiles(scratch), scratch, notes)
+        .open(input.path(), input.ifIncomplete(), settings.parsing(), settings.input().excludes());
+  }
+
+  SideFiles sideFiles(ScratchSpace scratch) {
+    var textFiles =
+        new TextFiles(engine(), scratch, TextSettings.ofSideFiles(settings.parsing()), notes);
+    return new SideFiles(
+        engine(), textFiles, new LocalData(engine(), tasks, textFiles, scratch, notes), notes);
   }
 
   Scanner scanner(Catalog catalog, ScratchSpace scratch) {

@@ -4,6 +4,7 @@ import dev.winnow.model.ScanProgress;
 import dev.winnow.options.Settings;
 import dev.winnow.scan.ProgressTracker;
 import dev.winnow.source.Catalog;
+import dev.winnow.source.FilteredCatalog;
 import dev.winnow.source.SourceFile;
 import dev.winnow.store.OutputFolder;
 import dev.winnow.store.OutputLease;
@@ -42,7 +43,9 @@ public final class Download {
 
   static Report run(Components parts) {
     Settings settings = parts.settings;
-    Catalog catalog = parts.openCatalogForRange(Optional.of(Disk.resolved(parts.out())));
+    Catalog catalog =
+        parts.openCatalogForRange(
+            Optional.of(Disk.resolved(parts.out())), FilteredCatalog.Use.WHOLE_FILES);
     OutputFolder folder = OutputFolder.forWriting(parts.out(), OutputFolder.Kind.DOWNLOAD);
     OutputLease lease = parts.lease(folder);
     Journal.preload();

@@ -12,6 +12,7 @@ import dev.winnow.scan.Scanner;
 import dev.winnow.scan.Split;
 import dev.winnow.source.Catalog;
 import dev.winnow.source.FileSamples;
+import dev.winnow.source.FilteredCatalog;
 import dev.winnow.store.Holdings;
 import dev.winnow.store.Outlook;
 import dev.winnow.store.OutputFolder;
@@ -74,7 +75,9 @@ public final class DryRun {
 
   private DryRun(Components parts) {
     this.parts = parts;
-    this.catalog = parts.openCatalogForRange(Optional.of(Disk.resolved(parts.out())));
+    this.catalog =
+        parts.openCatalogForRange(
+            Optional.of(Disk.resolved(parts.out())), FilteredCatalog.Use.ROWS);
     this.scratch = parts.newScratch();
     this.folder = OutputFolder.forWriting(parts.out(), OutputFolder.Kind.FETCH);
   }
@@ -98,13 +101,15 @@ public final class DryRun {
     var planner = new Planner(catalog, scope, SyncPolicy.ofFetch(settings.output()));
     SyncPlan first = planner.plan(types.stateOf(held));
 
-    var preview =
-        new Preview(parts, parts.scanner(catalog, scratch), scratch, types, Scanner.Limit.NONE);
+    Scanner scanner = parts.scanner(catalog, scratch);
+    var preview = new Preview(parts, scanner, scratch, types, Scanner.Limit.NONE);
     held.sampled()
         .filter(known -> !held.files().isEmpty())
         .ifPresent(known -> preview.continueFrom(known, first, held.files()));
     Trial trial =
         trial(preview, sampleOf(first.toRead().isEmpty() ? first.files() : first.toRead()));
+    new LostZeros(parts, catalog, scanner, scratch)
+        .requireNone(preview.query(), first.sourceFiles());
     // The sample may have shown that the types must change, and with them what has to be read.
     SyncPlan plan =
         planner.plan(

@@ -27,6 +27,9 @@ import dev.winnow.support.Disk;
 import dev.winnow.support.Failures;
 import dev.winnow.support.Words;
 import dev.winnow.table.DatabaseTable;
+import dev.winnow.table.WorkbookWriter;
+import dev.winnow.types.TextRules;
+import dev.winnow.types.WholeNumbers;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -75,7 +78,16 @@ final class Export {
       return toTable(rows, table.get());
     } else if (name.endsWith(".parquet")) {
       return toFile(
-          path, draft -> RelationWriter.parquet(engine, rows, draft, output.rowGroupSize()));
+          path,
+          draft ->
+              WholeNumbers.asIntegers(
+                  rows.schema().storable(),
+                  column -> !isDeclared(column),
+                  types ->
+                      RelationWriter.parquet(
+                          engine, rows.as(types), draft, output.rowGroupSize())));
+    } else if (name.endsWith(".xlsx")) {
+      return toFile(path, draft -> WorkbookWriter.write(engine, rows, draft));
     } else if (name.endsWith(".csv")) {
       return toFile(path, draft -> RelationWriter.csv(engine, rows, draft));
     } else if (name.endsWith(".csv.gz")) {
@@ -84,8 +96,8 @@ final class Export {
     throw Failures.request(
         "--out "
             + target
-            + " has an unknown ending. Use .csv, .csv.gz, .parquet or .duckdb, or a final / for a"
-            + " folder.");
+            + " has an unknown ending. Use .csv, .csv.gz, .parquet, .xlsx or .duckdb, or a final /"
+            + " for a folder.");
   }
 
   private Written toFile(Path file, ToLongFunction<Path> write) {
@@ -142,7 +154,12 @@ final class Export {
             staged);
     var target =
         new Publisher.Target(
-            staged.schema(), partitionBy, columns -> Schema.EMPTY, output.rowGroupSize());
+            staged.schema(),
+            partitionBy,
+            columns -> Schema.EMPTY,
+            this::isDeclared,
+            TextRules.STORED,
+            output.rowGroupSize());
     new Publisher(store, engine, parts.tasks, target, parts.notes)
         .publish(new Change(Spans.of(new Span(0, 1)), Spans.NONE, Map.of()));
     StoreState.Totals totals = store.state().totals();
@@ -155,5 +172,9 @@ final class Export {
       throw Failures.folder(
           target + " exists already. Choose another --out, or replace it with --overwrite.");
     }
+  }
+
+  private boolean isDeclared(String column) {
+    return parts.settings.parsing().types().keySet().stream().anyMatch(column::equalsIgnoreCase);
   }
 }

@@ -26,7 +26,7 @@ final class LocalInspector implements Inspector {
     this.parts = parts;
     this.path = input.path();
     this.scratch = parts.newScratch();
-    this.table = parts.localData(scratch).open(path, input.ifIncomplete());
+    this.table = parts.openLocal(scratch, input);
   }
 
   @Override

@@ -8,6 +8,7 @@ import dev.winnow.model.StagedRows;
 import dev.winnow.model.TypeOrigin;
 import dev.winnow.options.Settings;
 import dev.winnow.query.BoundQuery;
+import dev.winnow.relation.Part;
 import dev.winnow.relation.Relation;
 import dev.winnow.scan.FileContent;
 import dev.winnow.scan.RowSink;
@@ -24,6 +25,7 @@ import dev.winnow.support.FileFailure;
 import dev.winnow.support.Tasks;
 import dev.winnow.sync.QueryTypes;
 import dev.winnow.sync.SyncPlan;
+import dev.winnow.types.TextReading;
 import dev.winnow.types.Types;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -161,10 +163,17 @@ final class Preview implements RowSink {
     Schema schema = new Types(parts.engine()).merge(schemas, query::declaredOutput, typeOrigin);
     return Relation.of(
         staged.stream()
-            .map(rows -> Relation.Part.parquet(List.of(rows.file()), rows.stored()))
+            .map(
+                rows ->
+                    Part.parquet(List.of(rows.file()), rows.stored())
+                        .with(
+                            typeOrigin == TypeOrigin.STORED
+                                ? TextReading.STORED
+                                : new TextReading(query.query.textRules, rows.schema())))
             .toList(),
         schema,
-        query.declaredOutput(schema));
+        query.declaredOutput(schema),
+        TypeOrigin.STORED);
   }
 
   @Override

@@ -9,6 +9,7 @@ import dev.winnow.parquet.Footer;
 import dev.winnow.scan.ProgressTracker;
 import dev.winnow.scan.Scanner;
 import dev.winnow.source.Catalog;
+import dev.winnow.source.FilteredCatalog;
 import dev.winnow.source.SourceFile;
 import dev.winnow.store.OutputFolder;
 import dev.winnow.store.OutputLease;
@@ -59,7 +60,9 @@ public final class Pull {
   static Report run(Components parts) {
     Settings settings = parts.settings;
     Settings.Output output = settings.output();
-    Catalog catalog = parts.openCatalogForRange(Optional.of(Disk.resolved(parts.out())));
+    Catalog catalog =
+        parts.openCatalogForRange(
+            Optional.of(Disk.resolved(parts.out())), FilteredCatalog.Use.ROWS);
     Engine engine = parts.engine();
     OutputFolder folder = OutputFolder.forWriting(parts.out(), OutputFolder.Kind.FETCH);
     Optional<Path> rejectsFile = Optional.ofNullable(settings.parsing().rejects());
@@ -89,6 +92,7 @@ public final class Pull {
             new RowPublisher(store, engine, parts.tasks, output, parts.tuning.waves(), parts.notes),
             new Stamps(catalog, parts.tuning.clock()),
             rejects,
+            new LostZeros(parts, catalog, scanner, scratch)::requireNone,
             tracker,
             parts.tasks,
             parts.notes);

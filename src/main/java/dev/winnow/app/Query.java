@@ -2,10 +2,15 @@ package dev.winnow.app;
 
 import dev.winnow.duckdb.Engine;
 import dev.winnow.io.ScratchSpace;
+import dev.winnow.model.Column;
+import dev.winnow.model.Schema;
 import dev.winnow.relation.Relation;
 import dev.winnow.table.LocalData;
 import dev.winnow.table.ResultRows;
 import dev.winnow.table.Results;
+import dev.winnow.table.SideFiles;
+import java.util.HashMap;
+import java.util.Map;
 
 /** Puts {@code query} together. */
 public final class Query {
@@ -21,16 +26,22 @@ public final class Query {
     Engine engine = parts.engine();
     this.parts = parts;
     this.scratch = parts.newScratch();
-    LocalData local = parts.localData(scratch);
-    this.data = local.open(input.path(), input.ifIncomplete());
+    this.data = parts.openLocal(scratch, input);
     data.rows().nameAs(engine, "data");
+    Map<String, Schema> tables = new HashMap<>(Map.of("data", data.rows().schema()));
+    SideFiles sideFiles = parts.sideFiles(scratch);
     parts
         .settings
         .rows()
         .tables()
-        .forEach((name, table) -> local.sideTable(table).nameAs(engine, name));
+        .forEach(
+            (name, path) -> {
+              Relation table = sideFiles.table(path);
+              table.nameAs(engine, name);
+              tables.put(Column.fold(name), table.schema());
+            });
     engine.allowAllMemory();
-    this.result = Results.of(engine, sql);
+    this.result = Results.of(engine, sql, tables);
   }
 
   ResultRows rows() {

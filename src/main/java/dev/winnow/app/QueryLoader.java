@@ -4,19 +4,23 @@ import dev.winnow.duckdb.Engine;
 import dev.winnow.io.ScratchSpace;
 import dev.winnow.model.Column;
 import dev.winnow.model.Partitioning;
+import dev.winnow.model.Schema;
 import dev.winnow.options.Settings;
 import dev.winnow.query.ParsedQuery;
 import dev.winnow.query.SqlParser;
 import dev.winnow.query.ValueList;
+import dev.winnow.relation.Relation;
 import dev.winnow.source.Catalog;
 import dev.winnow.store.RequestIdentity;
-import dev.winnow.table.LocalData;
-import dev.winnow.table.ValueListLoader;
+import dev.winnow.table.SideFiles;
+import dev.winnow.types.TextRules;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 
@@ -31,11 +35,19 @@ final class QueryLoader {
   QueryLoader(Components parts, ScratchSpace scratch, Settings.Rows rows) {
     this.engine = parts.engine();
     this.settings = parts.settings;
-    LocalData local = parts.localData(scratch);
-    var loader = new ValueListLoader(engine, parts.textFiles(scratch), local);
+    SideFiles sideFiles = parts.sideFiles(scratch);
+    Map<String, Schema> schemas = new HashMap<>();
     new TreeMap<>(rows.tables())
-        .forEach((name, path) -> tables.add(local.sideTable(path).loadAs(engine, name)));
-    rows.lists().forEach(list -> lists.add(loader.read(list)));
+        .forEach(
+            (name, path) -> {
+              Relation table = sideFiles.table(path);
+              tables.add(table.loadAs(engine, name));
+              schemas.put(Column.fold(name), table.schema());
+            });
+    for (Settings.ListFilter list : rows.lists()) {
+      Integer width = rows.listWidths().get(Column.fold(list.column()));
+      lists.add(sideFiles.list(list, width == null ? OptionalInt.empty() : OptionalInt.of(width)));
+    }
     var text =
         new ParsedQuery.Text(
             rows.select(),
@@ -43,7 +55,8 @@ final class QueryLoader {
             settings.range().dateColumn(),
             settings.parsing().types(),
             settings.parsing().allText(),
-            rows.tables().keySet());
+            TextRules.of(settings.parsing().csv()),
+            schemas);
     this.query = new ParsedQuery(engine, text, lists);
     parts.notes.detail("DuckDB has parsed the query");
   }
@@ -82,6 +95,7 @@ final class QueryLoader {
     options.put("--encoding", settings.parsing().encoding().name());
     options.put("--row-group-size", String.valueOf(settings.output().rowGroupSize()));
     options.values().removeIf(String::isEmpty);
+    settings.parsing().csv().settings().forEach((key, value) -> options.put("--csv " + key, value));
     return new RequestIdentity(
         options, (one, other) -> SqlParser.meanTheSame(engine, one, other), catalog::hasIdentity);
   }

@@ -9,6 +9,7 @@ import dev.winnow.scan.Scanner;
 import dev.winnow.scan.Split;
 import dev.winnow.source.Catalog;
 import dev.winnow.source.FileSamples;
+import dev.winnow.source.FilteredCatalog;
 import dev.winnow.source.SourceFile;
 import dev.winnow.support.Words;
 import dev.winnow.sync.Scope;
@@ -37,7 +38,7 @@ final class SourceInspector implements Inspector {
 
   SourceInspector(Components parts) {
     this.parts = parts;
-    this.catalog = parts.openCatalog(Optional.empty());
+    this.catalog = parts.openCatalog(Optional.empty(), FilteredCatalog.Use.ROWS);
     this.scratch = parts.newScratch();
   }
 

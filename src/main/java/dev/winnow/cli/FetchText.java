@@ -87,7 +87,7 @@ final class FetchText {
             ", ",
             list.unmatchedExamples().stream().map(value -> SafeText.shorten(value, 40)).toList())
         + (list.values() - list.matched() > list.unmatchedExamples().size() ? ", ..." : ".")
-        + (digits ? " (Spreadsheets strip leading zeros.)" : "");
+        + (digits ? " (--pad-list restores leading zeros.)" : "");
   }
 
   static String planOf(DryRun.Report plan) {

@@ -27,6 +27,7 @@ final class QueryCommand extends Subcommand {
       description = "A DuckDB query, in which PATH is the table 'data'; or @FILE.")
   String sql;
 
+  @Mixin ExcludeOption exclude;
   @Mixin TableOption tables;
   @Mixin FormatOption printing;
 
@@ -35,8 +36,8 @@ final class QueryCommand extends Subcommand {
       paramLabel = "FILE|DIR",
       order = 101,
       description =
-          "Save them: NAME.csv, NAME.csv.gz, NAME.parquet, NAME.duckdb[:TABLE], or a folder of"
-              + " Parquet.")
+          "Save them: NAME.csv, NAME.csv.gz, NAME.parquet, NAME.xlsx, NAME.duckdb[:TABLE], or a"
+              + " folder of Parquet.")
   @Nullable String out;
 
   @Mixin LayoutOptions layout;

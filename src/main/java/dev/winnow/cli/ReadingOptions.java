@@ -26,8 +26,24 @@ final class ReadingOptions implements Subcommand.Options {
       names = "--encoding",
       paramLabel = "NAME",
       order = 402,
-      description = "Of CSV files, as in windows-1252. Default: utf-8.")
+      description = "Of the data's CSV files, as in windows-1252. Default: utf-8.")
   @Nullable String encoding;
+
+  @Option(
+      names = "--list-encoding",
+      paramLabel = "NAME",
+      order = 402,
+      description = "Of lists and side tables. Default: utf-8.")
+  @Nullable String listEncoding;
+
+  @Option(
+      names = "--csv",
+      paramLabel = "KEY=VALUE",
+      order = 402,
+      description =
+          "A setting of DuckDB's CSV reader: delim, quote, escape, header, names, skip, comment,"
+              + " nullstr, decimal_separator or dateformat. Repeatable.")
+  List<String> csv = new ArrayList<>();
 
   @Option(
       names = "--threads",
@@ -59,19 +75,28 @@ final class ReadingOptions implements Subcommand.Options {
     if (allText) {
       request.allText();
     }
-    Optional.ofNullable(encoding).map(ReadingOptions::charset).ifPresent(request::encoding);
+    Optional.ofNullable(encoding).ifPresent(name -> request.encoding(charset("--encoding", name)));
+    Optional.ofNullable(listEncoding)
+        .ifPresent(name -> request.listEncoding(charset("--list-encoding", name)));
+    for (String setting : csv) {
+      String[] sides = setting.split("=", 2);
+      if (sides.length < 2) {
+        throw Failures.request("--csv " + setting + " is not of the form KEY=VALUE.");
+      }
+      request.csv(sides[0], sides[1]);
+    }
     Optional.ofNullable(threads).ifPresent(request::threads);
     Optional.ofNullable(memory).ifPresent(size -> request.memory(Values.size("--memory", size)));
     Optional.ofNullable(scratch).ifPresent(request::scratch);
   }
 
-  private static Charset charset(String name) {
+  private static Charset charset(String option, String name) {
     try {
       // DuckDB and Python spell it latin-1, and Java latin1.
       return Charset.forName(name.strip().replaceFirst("(?i)^latin-", "latin"));
     } catch (IllegalArgumentException unknown) {
       throw Failures.request(
-          "--encoding " + name + " is unknown. Try utf-8, utf-16, latin-1 or windows-1252.");
+          option + " " + name + " is unknown. Try utf-8, utf-16, latin-1 or windows-1252.");
     }
   }
 }

@@ -34,8 +34,8 @@ final class RowOptions implements Subcommand.Options {
       paramLabel = LIST,
       order = 32,
       description =
-          "Keep rows whose value is in a list: a value a line, CSV, Parquet or an earlier pull."
-              + " Repeatable.")
+          "Keep rows whose value is in a list: a value a line, CSV, .xlsx, Parquet or an earlier"
+              + " pull. Repeatable.")
   List<String> in = new ArrayList<>();
 
   @Option(
@@ -44,6 +44,13 @@ final class RowOptions implements Subcommand.Options {
       order = 33,
       description = "Drop rows whose value is in a list. Repeatable.")
   List<String> notIn = new ArrayList<>();
+
+  @Option(
+      names = "--pad-list",
+      paramLabel = "COLUMN=WIDTH",
+      order = 33,
+      description = "Restore the leading zeros of that column's lists: zip=5. Repeatable.")
+  List<String> widths = new ArrayList<>();
 
   @Mixin TableOption tables = new TableOption();
 
@@ -59,6 +66,12 @@ final class RowOptions implements Subcommand.Options {
     in.forEach(list -> addList(Values.pair("--in", LIST, list), environment, request::in));
     notIn.forEach(
         list -> addList(Values.pair("--not-in", LIST, list), environment, request::notIn));
+    for (String text : widths) {
+      Map.Entry<String, String> pair = Values.pair("--pad-list", "COLUMN=WIDTH", text);
+      request.padList(
+          pair.getKey(),
+          pair.getValue().matches("\\d{1,9}") ? Integer.parseInt(pair.getValue()) : -1);
+    }
     tables.applyTo(request, context);
   }
 

@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** Where the files are, and the limits on requests for them. */
@@ -70,6 +71,8 @@ final class SourceOptions implements Subcommand.Options {
       description = "How long to wait out an outage. Default: 1h.")
   @Nullable String retryFor;
 
+  @Mixin ExcludeOption exclude = new ExcludeOption();
+
   boolean isGiven() {
     return dataset != null || urls != null || files != null;
   }
@@ -77,6 +80,7 @@ final class SourceOptions implements Subcommand.Options {
   @Override
   public void applyTo(SettingsBuilder request, Subcommand.Context context) {
     Presets presets = context.presets();
+    exclude.applyTo(request, context);
     Optional.ofNullable(dataset).map(presets::resolve).ifPresent(request::dataset);
     if (!presets.isDatasetTyped()) {
       request.distrustDataset();

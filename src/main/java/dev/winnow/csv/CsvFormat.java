@@ -1,159 +1,161 @@
 package dev.winnow.csv;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import dev.winnow.duckdb.CsvErrors;
 import dev.winnow.duckdb.Engine;
 import dev.winnow.duckdb.Sql;
 import dev.winnow.duckdb.SqlFailure;
-import dev.winnow.model.Column;
 import dev.winnow.model.Schema;
-import dev.winnow.model.SqlType.Plain;
-import dev.winnow.support.Disk;
 import dev.winnow.support.FileFailure;
-import dev.winnow.support.Json;
+import dev.winnow.types.TextRules;
 import dev.winnow.types.TextTypes;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
-import java.util.Optional;
+import java.util.Objects;
+import java.util.StringJoiner;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How to read a CSV file, every column as text. DuckDB's sniffer finds the dialect, and the read
- * itself is strict.
+ * How to read a CSV file, every column as text. The reading is strict, and also stops at rows that
+ * are well-formed but suspect, until {@link CsvCheck} has been through the file.
  *
  * @param skip the lines above the header
+ * @param header the cells by which a repeated header is known
  */
-public record CsvFormat(String separator, String escape, int skip, Schema columns) {
+public record CsvFormat(
+    CsvDialect dialect,
+    int skip,
+    boolean hasHeader,
+    List<@Nullable String> header,
+    Schema columns,
+    TextRules rules,
+    State state) {
+  /** The error of a suspect row. */
+  static final String SUSPECT = "winnow-suspect-row";
 
-  /** Left to itself, the sniffer would strip the apostrophes from a value such as 'Tis Ours'. */
-  private static final String QUOTED = "quote = '\"', ";
+  /** Enough to stop at a repeated header; the check then compares all. */
+  private static final int COMPARED_CELLS = 3;
 
-  private static final int MAX_TITLE_ROWS = 10;
-  private static final String SIZES =
-      "max_line_size = %s, buffer_size = %<s".formatted(CsvErrors.MAX_ROW_BYTES);
+  /** With commas and fewer columns, an address of two lines would look like two rows. */
+  private static final int MIN_COMMA_COLUMNS = 4;
 
-  /**
-   * In strict mode the sniffer hides a malformed row, by skipping all rows above it or by finding
-   * one column. In lenient mode it takes a title for the header. So both modes are tried.
-   */
-  static CsvFormat sniff(Engine engine, Path file) {
-    CsvFormat lenient = ask(engine, file, QUOTED + "ignore_errors = true");
-    if (lenient.hasHeader()) {
-      return lenient;
-    }
-    CsvFormat strict = tryAsk(engine, file, QUOTED + "ignore_errors = false").orElse(lenient);
-    if (strict.hasHeader()) {
-      return strict;
-    }
-    // Left are a stray quote, a title padded to the table's width, and a table of one column.
-    CsvFormat widest = tryAsk(engine, file, "quote = '', null_padding = true").orElse(strict);
-    String separated = QUOTED + "ignore_errors = true, delim = " + Sql.text(widest.separator);
-    for (int skip = 0; widest.columns.size() > 1 && skip <= MAX_TITLE_ROWS; skip++) {
-      Optional<CsvFormat> found =
-          tryAsk(engine, file, separated + ", skip = " + skip).filter(CsvFormat::hasHeader);
-      if (found.isPresent() && (skip == 0 || found.get().isBelowATitle())) {
-        return found.get();
-      }
-    }
-    if (strict.columns.size() > 1) {
-      return strict;
-    }
-    // With a quote out of place, only the reading without quotes finds the header.
-    boolean unquoted =
-        widest.hasHeader() && widest.skip == 0 && !widest.columns.toString().contains("\"");
-    return unquoted
-        ? widest
-        : new CsvFormat(widest.separator, strict.escape, strict.skip, strict.columns);
+  public enum State {
+    UNCHECKED,
+    /** It must be checked before it is read. */
+    SUSPECT,
+    /** The same, and only the start of a file, so its last row may be cut. */
+    PARTIAL,
+    CHECKED
   }
 
-  /** A header names at least two columns; a title names one at most. */
-  private boolean hasHeader() {
-    return columns.names().stream().filter(name -> !name.matches("(column|C)\\d+")).count() > 1;
+  CsvFormat with(CsvDialect other) {
+    return new CsvFormat(other, skip, hasHeader, header, columns, rules, state);
   }
 
-  /** A number is no column name: the lines skipped were then a header with gaps, and data. */
-  private boolean isBelowATitle() {
-    return !columns.get(0).name().matches("[-\\d.]+");
+  CsvFormat with(State other) {
+    return new CsvFormat(dialect, skip, hasHeader, header, columns, rules, other);
   }
 
-  private static Optional<CsvFormat> tryAsk(Engine engine, Path file, String options) {
-    try {
-      return Optional.of(ask(engine, file, options));
-    } catch (FileFailure undecided) {
-      return Optional.empty();
+  public CsvFormat with(TextRules other) {
+    return new CsvFormat(dialect, skip, hasHeader, header, columns, other, state);
+  }
+
+  public boolean needsCheck() {
+    return state == State.SUSPECT || state == State.PARTIAL;
+  }
+
+  public boolean isChecked() {
+    return state == State.CHECKED;
+  }
+
+  /** The rows, as columns {@code c0}, {@code c1} and so on, and {@code file_index}. */
+  public String scan(Collection<?> files) {
+    if (isChecked()) {
+      return "(SELECT *, file_index FROM %s WHERE %s)"
+          .formatted(read(files, ", parallel = false"), isRow());
     }
-  }
-
-  private static CsvFormat ask(Engine engine, Path file, String options) {
-    List<@Nullable String> found;
-    try {
-      found =
-          engine
-              .rows(
-                  "SELECT Delimiter, Escape, SkipRows, CAST(to_json(Columns) AS VARCHAR) FROM sniff_csv(%s, %s, %s,"
-                          .formatted(Sql.text(Sql.literally(file.toString())), options, SIZES)
-                      + " header = true, all_varchar = true, comment = '',"
-                      + " sample_size = 2048)")
-              .get(0);
-    } catch (SqlFailure e) {
-      throw FileFailure.damaged(CsvErrors.malformedRow(e).orElse(CsvErrors.UNREADABLE));
-    }
-    List<Column> columns = new ArrayList<>();
-    for (JsonNode column : Disk.get(() -> Json.MAPPER.readTree(Engine.cell(found, 3)))) {
-      columns.add(new Column(column.path("name").asText(), Plain.VARCHAR));
-    }
-    String escape = "\\".equals(found.get(1)) ? "\\" : "\"";
-    return new CsvFormat(
-        Engine.cell(found, 0),
-        escape,
-        Integer.parseInt(Engine.cell(found, 2)),
-        new Schema(columns));
-  }
-
-  /** Refuses a first row that is plainly data, which would be lost. Years may well name columns. */
-  public CsvFormat requireHeader() {
-    if (columns.get(0).name().matches("-?\\d[-\\d.: T]*")
-        || columns.names().stream().anyMatch(name -> name.matches("-?\\d+\\.\\d+"))) {
-      throw FileFailure.damaged(
-          "its first row looks like data, so it has no header. Add a line of column names above"
-              + " it");
-    }
-    return this;
-  }
-
-  /** The same dialect with the other way to escape a quote, which a sample may not have shown. */
-  public CsvFormat withOtherEscape() {
-    return new CsvFormat(separator, escape.equals("\"") ? "\\" : "\"", skip, columns);
-  }
-
-  /** Reads files whose columns become {@code c0}, {@code c1} and so on. */
-  public String read(Collection<?> files, String extraOptions) {
-    return ("read_csv(%s, auto_detect = false, hive_partitioning = false, compression = 'none',"
-            + " header = true, delim = %s, quote = '\"', escape = %s, skip = %s, %s, columns ="
-            + " {%s}%s)")
+    // No filter is pushed through a sample, so the guard sees the rows that the user's filter
+    // drops.
+    return "(SELECT *, file_index FROM %s WHERE CASE WHEN %s OR %s THEN error('%s') ELSE %s END) TABLESAMPLE 100%% (system)"
         .formatted(
-            Sql.files(files),
-            Sql.text(separator),
-            Sql.text(escape),
-            skip,
-            SIZES,
-            Sql.numbered(columns.size(), i -> "'c" + i + "': 'VARCHAR'"),
-            extraOptions);
+            read(files, ""), repeatsHeader(COMPARED_CELLS), mayHoldRows(), SUSPECT, isNotBlank());
+  }
+
+  /** Up to this many rows, without the malformed ones. */
+  String firstRows(Path file, long count) {
+    return "(SELECT * FROM %s WHERE %s LIMIT %s)"
+        .formatted(read(List.of(file), ", ignore_errors = true"), isRow(), count);
+  }
+
+  String read(Collection<?> files, String options) {
+    return dialect.read(
+        files, columns.size(), "header = " + hasHeader + ", skip = " + skip + options);
+  }
+
+  private String isRow() {
+    return isNotBlank() + " AND NOT " + repeatsHeader(header.size());
   }
 
   /** False for a row of empty cells, which is how a spreadsheet saves a blank line. */
-  public String isNotBlank() {
-    return "coalesce(" + Sql.numbered(columns.size(), i -> "c" + i) + ") IS NOT NULL";
+  String isNotBlank() {
+    return "coalesce(" + cells() + ") IS NOT NULL";
+  }
+
+  String cells() {
+    return Sql.numbered(columns.size(), i -> "c" + i);
+  }
+
+  /**
+   * As where files were joined end to end, perhaps each with its byte order mark. A lone cell
+   * proves nothing.
+   */
+  String repeatsHeader(int mostCells) {
+    if (header.size() < 2) {
+      return "false";
+    }
+    String first = Objects.requireNonNullElse(header.get(0), "");
+    var test = new StringJoiner(" AND ", "(", ")");
+    test.add(
+        "coalesce(c0, '') IN ("
+            + Sql.join(List.of(first, "\uFEFF" + first, "\uFEFF\"" + first + '"'), Sql::text)
+            + ")");
+    for (int i = 1; i < Math.min(mostCells, header.size()); i++) {
+      test.add("c" + i + " IS NOT DISTINCT FROM " + Sql.text(header.get(i)));
+    }
+    return test.toString();
+  }
+
+  /**
+   * True where a quoted cell has a row's worth of separators for each line break, as between two
+   * stray quotes.
+   */
+  String mayHoldRows() {
+    int width = columns.size();
+    if (dialect.quote().isEmpty()
+        || width < (dialect.separator().equals(",") ? MIN_COMMA_COLUMNS : 2)) {
+      return "false";
+    }
+    String spansLines =
+        IntStream.range(0, width)
+            .mapToObj(i -> "contains(c" + i + ", chr(10))")
+            .collect(Collectors.joining(" OR "));
+    return "CASE WHEN %s THEN len(string_split(concat(%s), %s)) - 1 = %s * len(regexp_extract_all(concat(%2$s), '[\\r\\n]+')) END"
+        .formatted(spansLines, cells(), Sql.text(dialect.separator()), width - 1);
   }
 
   /** The types that some of a file's columns can take, judged by its first rows. */
   public Schema inferTypes(Engine engine, Path file, List<String> names, long rows) {
-    String head =
-        "(SELECT * FROM %s LIMIT %s)"
-            .formatted(read(List.of(file), ", ignore_errors = true"), rows);
-    return TextTypes.infer(
-        engine, head, names, names.stream().map(name -> "c" + columns.indexOf(name)).toList());
+    try {
+      return TextTypes.infer(
+              engine,
+              firstRows(file, rows),
+              names,
+              names.stream().map(name -> "c" + columns.indexOf(name)).toList(),
+              rules)
+          .schema();
+    } catch (SqlFailure failure) {
+      throw FileFailure.damaged(CsvErrors.of(failure).orElseThrow(() -> failure).toString());
+    }
   }
 }

@@ -4,52 +4,56 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.winnow.duckdb.Engine;
+import dev.winnow.duckdb.SqlFailure;
 import dev.winnow.io.ScratchSpace;
+import dev.winnow.model.Column;
+import dev.winnow.model.Messages;
+import dev.winnow.options.CsvOptions;
 import dev.winnow.parquet.Footer;
 import dev.winnow.support.Disk;
 import dev.winnow.support.FileFailure;
-import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
-import java.io.EOFException;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.InputStreamReader;
-import java.io.OutputStream;
 import java.io.Writer;
 import java.nio.charset.CharacterCodingException;
-import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.regex.Pattern;
-import java.util.zip.GZIPInputStream;
-import java.util.zip.ZipException;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 
-/** Makes whole local files fit for DuckDB: unpacked, in UTF-8, and of a known dialect. */
+/**
+ * Makes whole local files fit for DuckDB: unpacked, in UTF-8, and of a known format. Any thread may
+ * call it.
+ */
 public final class TextFiles {
-  private static final int BUFFER_BYTES = 1 << 17;
-  private static final int HEAD_BYTES = 16 * 1024;
+  /** Bounds what the start of a highly compressed file unpacks to. */
+  private static final int MAX_START_BYTES = 8 << 20;
 
-  /** Files up to this size are cheap to check for what an editor leaves behind. */
-  private static final int HAND_EDITED_BYTES = 1 << 20;
-
-  private static final Pattern SPACES_LINE = Pattern.compile("\\n ++(\\r?\\n|\\z)");
-  private static final Pattern QUOTED_OR_LINE_END =
-      Pattern.compile(
-          "(?<![^,;|\\t\\n\u00bf])\"(?:[^\"]++|\"\")*+\"|\\r?\\n(?: ++(?=\\r?\\n|\\z))?");
+  /** Rows that are searched for a decimal comma, unless semicolons make one likely anywhere. */
+  private static final long SEARCHED_ROWS = 2048;
 
   private final Engine engine;
   private final ScratchSpace scratch;
-  private final Charset encoding;
+  private final TextSettings settings;
+  private final Messages messages;
   private final Map<String, CsvFormat> formatByHeader = new ConcurrentHashMap<>();
 
-  public TextFiles(Engine engine, ScratchSpace scratch, Charset encoding) {
+  public TextFiles(Engine engine, ScratchSpace scratch, TextSettings settings, Messages messages) {
     this.engine = engine;
     this.scratch = scratch;
-    this.encoding = encoding;
+    this.settings = settings;
+    this.messages = messages;
+  }
+
+  public TextSettings settings() {
+    return settings;
+  }
+
+  public CsvCheck check() {
+    return new CsvCheck(engine, scratch, settings, messages);
   }
 
   public static boolean isParquet(Path file) {
@@ -58,38 +62,45 @@ public final class TextFiles {
 
   /** The file itself if it is plain already, else a new scratch file. */
   public Path plain(Path file) {
-    Path text = isPacked(Disk.head(file, 2)) ? rewrite(file, TextFiles::gunzip) : file;
-
+    if (isParquet(file)) {
+      return file;
+    } else if (Unpacker.isWorkbook(file)) {
+      return rewrite(file, file, (from, to) -> WorkbookReader.toCsv(from, to, messages));
+    }
+    Path text =
+        Unpacker.isPacked(Disk.head(file, Unpacker.SIGNATURE_BYTES))
+            ? rewrite(file, file, Unpacker::unpack)
+            : file;
     if (isParquet(text)) {
       return text;
-    } else if (!encoding.equals(UTF_8)) {
-      text = supersede(text, file, (from, to) -> transcode(from, to, encoding));
+    } else if (!settings.encoding().equals(UTF_8)) {
+      text = rewrite(text, file, this::transcode);
     }
-    String small =
-        Disk.size(text) > HAND_EDITED_BYTES
-            ? ""
-            : new String(Disk.head(text, HAND_EDITED_BYTES), ISO_8859_1);
-    return isUntidy(small)
-        ? supersede(text, file, (from, to) -> Files.writeString(to, tidy(small), ISO_8859_1))
-        : text;
+    boolean usualQuotes =
+        Stream.of(CsvOptions.DELIM, CsvOptions.QUOTE, CsvOptions.ESCAPE)
+            .noneMatch(settings.csv()::has);
+    Optional<String> mended =
+        usualQuotes && Disk.size(text) <= LineEnds.MAX_BYTES
+            ? LineEnds.mended(new String(Disk.head(text, LineEnds.MAX_BYTES), ISO_8859_1))
+            : Optional.empty();
+    return mended.isEmpty()
+        ? text
+        : rewrite(text, file, (from, to) -> Files.writeString(to, mended.get(), ISO_8859_1));
   }
 
-  /** DuckDB refuses lines that end in different ways, and a line of only spaces. */
-  private static boolean isUntidy(String text) {
-    return (text.contains("\r\n") && text.replace("\r\n", "").contains("\n"))
-        || (text.contains("\n ") && SPACES_LINE.matcher(text).find());
+  private interface Rewriting {
+    void run(Path from, Path to) throws IOException;
   }
 
-  /** Leaves quoted cells as they are. */
-  private static String tidy(String text) {
-    return QUOTED_OR_LINE_END
-        .matcher(text)
-        .replaceAll(found -> found.group().startsWith("\"") ? "$0" : "\n");
-  }
-
-  private Path supersede(Path step, Path original, Rewriting rewriting) {
+  /** Deletes {@code step} afterwards, unless it is the original. */
+  private Path rewrite(Path step, Path original, Rewriting rewriting) {
+    Path target = scratch.newFile();
     try {
-      return rewrite(step, rewriting);
+      Disk.run(() -> rewriting.run(step, target));
+      return target;
+    } catch (RuntimeException e) {
+      Disk.delete(target);
+      throw e;
     } finally {
       if (!step.equals(original)) {
         Disk.delete(step);
@@ -97,97 +108,134 @@ public final class TextFiles {
     }
   }
 
-  public static boolean isPacked(byte[] start) {
-    return start.length >= 2 && start[0] == 0x1f && start[1] == (byte) 0x8b;
-  }
-
-  /** A file of the whole rows in a file's first bytes, if there are more than this many. */
-  public Optional<Path> firstRows(byte[] start, long count) {
-    var text = new ByteArrayOutputStream();
-    try (InputStream in =
-        isPacked(start)
-            ? new GZIPInputStream(new ByteArrayInputStream(start))
-            : new ByteArrayInputStream(start)) {
-      in.transferTo(text);
-    } catch (IOException cutShort) {
-      // As expected: what came before the cut has been unpacked.
-    }
-    byte[] bytes = text.toByteArray();
-    int end = 0;
-    int rows = 0;
-    boolean quoted = false;
-    // A zero byte means UTF-16 or Parquet, in which a line break cannot be found like this.
-    for (int i = 0; i < bytes.length && bytes[i] != 0; i++) {
-      quoted ^= bytes[i] == '"';
-      if (bytes[i] == '\n' && !quoted) {
-        end = i + 1;
-        rows++;
-      }
-    }
-    byte[] whole = Arrays.copyOf(bytes, end);
-    return rows > count
-        ? Optional.of(Disk.get(() -> Files.write(scratch.newFile(), whole)))
-        : Optional.empty();
-  }
-
-  private interface Rewriting {
-    void run(Path from, Path to) throws IOException;
-  }
-
-  private Path rewrite(Path file, Rewriting rewriting) {
-    Path target = scratch.newFile();
-
-    try {
-      Disk.run(() -> rewriting.run(file, target));
-      return target;
-    } catch (RuntimeException e) {
-      Disk.delete(target);
-      throw e;
-    }
-  }
-
-  /** Java checks a gzip file's length and checksum, which DuckDB does not, and is faster. */
-  private static void gunzip(Path from, Path to) throws IOException {
-    try (InputStream packed = Files.newInputStream(from);
-        InputStream in = new GZIPInputStream(packed, BUFFER_BYTES);
-        OutputStream out = Files.newOutputStream(to)) {
-      byte[] buffer = new byte[BUFFER_BYTES];
-      for (int count; (count = in.readNBytes(buffer, 0, buffer.length)) > 0; ) {
-        out.write(buffer, 0, count);
-      }
-    } catch (ZipException | EOFException e) {
-      throw FileFailure.damaged("its gzip data is cut short or damaged");
-    }
-  }
-
-  private static void transcode(Path from, Path to, Charset encoding) throws IOException {
-    try (var in = new InputStreamReader(Files.newInputStream(from), encoding.newDecoder());
+  private void transcode(Path from, Path to) throws IOException {
+    try (var in =
+            new InputStreamReader(Files.newInputStream(from), settings.encoding().newDecoder());
         Writer out = Files.newBufferedWriter(to)) {
       in.transferTo(out);
     } catch (CharacterCodingException e) {
-      throw FileFailure.damaged("it is not in " + encoding + ". Name its encoding with --encoding");
+      throw settings.wrongEncoding("it is not in " + settings.encoding(), "utf-8");
+    }
+  }
+
+  /** A file of the whole lines in a file's first bytes, if those hold more than this many rows. */
+  public Optional<CsvFile> firstRows(byte[] start, long count) {
+    String text =
+        new String(
+            Unpacker.isPacked(start) ? Unpacker.unpackStart(start, MAX_START_BYTES) : start,
+            ISO_8859_1);
+    int end = text.lastIndexOf('\n') + 1;
+    // A zero byte means UTF-16 or Parquet, which cannot be cut at a line end like this.
+    if (end == 0 || text.indexOf(0) >= 0) {
+      return Optional.empty();
+    }
+    Path file =
+        plain(
+            Disk.get(
+                () -> Files.writeString(scratch.newFile(), text.substring(0, end), ISO_8859_1)));
+    return formatOf(file, name -> false)
+        .filter(
+            format -> number("SELECT count(*) FROM " + format.firstRows(file, count + 1)) > count)
+        .map(format -> new CsvFile(file, format.with(CsvFormat.State.PARTIAL)));
+  }
+
+  /** Zero for a malformed file, whose own reading tells what is wrong. */
+  private long number(String query) {
+    try {
+      return Long.parseLong(engine.value(query));
+    } catch (SqlFailure malformed) {
+      return 0;
     }
   }
 
   /**
    * Empty for a file without even a header. Files that start with the same header share a format.
+   *
+   * @param isKnownName accepts a name that proves a line to be the header
    */
-  public Optional<CsvFormat> formatOf(Path plain) {
-    String head = new String(Disk.head(plain, HEAD_BYTES), ISO_8859_1);
-    if (head.length() < HEAD_BYTES && head.replace("\u00ef\u00bb\u00bf", "").isBlank()) {
+  public Optional<CsvFormat> formatOf(Path plain, Predicate<String> isKnownName) {
+    FirstLines lines = textLinesOf(plain);
+    if (lines.first().isBlank() && isBlank(plain)) {
       return Optional.empty();
-    } else if (head.indexOf(0) >= 0) {
-      throw FileFailure.damaged(
-          "it is neither Parquet nor CSV in UTF-8. If it is UTF-16, say so with --encoding utf-16");
     }
-    String header = head.lines().findFirst().orElse("");
-    CsvFormat format = formatByHeader.get(header);
+    lines
+        .otherFormat()
+        .filter(other -> settings.csv().settings().isEmpty())
+        .ifPresent(
+            other -> {
+              throw FileFailure.damaged(
+                  "it is "
+                      + other
+                      + ", which is neither Parquet nor CSV. Convert it first, or leave it out with"
+                      + " --exclude");
+            });
+    CsvFormat format = formatByHeader.get(lines.get(0));
     if (format == null) {
-      format = CsvFormat.sniff(engine, plain);
-      if (format.skip() == 0 && format.columns().size() > 1 && header.length() < HEAD_BYTES) {
-        formatByHeader.put(header, format);
+      var search = new HeaderSearch(engine, scratch, settings, plain, lines);
+      format = new HeaderCheck(search, settings).formatOf(search.find(isKnownName), messages);
+      if (format.skip() == 0
+          && format.columns().size() > 1
+          && format.hasHeader()
+          && lines.lines().size() > 1
+          && format.header().stream().noneMatch(cell -> String.valueOf(cell).contains("\n"))) {
+        formatByHeader.put(lines.get(0), format);
       }
     }
-    return Optional.of(format);
+    format =
+        OpenQuote.mayEnd(plain, format.dialect()) ? format.with(CsvFormat.State.SUSPECT) : format;
+    return Optional.of(
+        hasDecimalCommas(plain, format)
+            ? format.with(format.rules().withGroupingPoints())
+            : format);
+  }
+
+  private static boolean isBlank(Path plain) {
+    return Disk.get(
+        () -> {
+          try (Stream<String> all = Files.lines(plain, ISO_8859_1)) {
+            return all.allMatch(line -> line.replace("\u00ef\u00bb\u00bf", "").isBlank());
+          }
+        });
+  }
+
+  /** Whether a list's file is a table, and not a value on each line. */
+  public boolean isTable(Path plain, String column, boolean isNamedAsText) {
+    FirstLines lines = textLinesOf(plain);
+    if (lines.lines().stream().noneMatch(line -> line.matches("(?s).*[,;|\\t].*"))) {
+      return false;
+    }
+    Predicate<String> isTheColumn = name -> Column.fold(name).equals(Column.fold(column));
+    CsvSniffer.Guess guess =
+        new HeaderSearch(engine, scratch, settings, plain, lines).find(isTheColumn);
+    // In a .txt file a comma is part of a value, as in "Smith, Jones Inc", unless a header says
+    // otherwise.
+    boolean allSplit =
+        (!isNamedAsText || guess.separator().equals("\t"))
+            && lines.lines().stream()
+                .skip(guess.skip())
+                .allMatch(
+                    line ->
+                        line.isBlank() || line.contains(guess.separator()) || line.contains("\""));
+    return guess.names().size() > 1 && (allSplit || guess.names().stream().anyMatch(isTheColumn));
+  }
+
+  private FirstLines textLinesOf(Path plain) {
+    FirstLines lines = FirstLines.of(plain);
+    if (lines.first().indexOf(0) >= 0) {
+      throw settings.wrongEncoding("it is neither Parquet nor CSV in UTF-8", "utf-16");
+    }
+    return lines;
+  }
+
+  private boolean hasDecimalCommas(Path plain, CsvFormat format) {
+    String separator = format.dialect().separator();
+    return !separator.equals(",")
+        && !settings.csv().has(CsvOptions.DECIMAL_SEPARATOR)
+        && number(
+                "SELECT count(*) FROM (SELECT 1 FROM %s WHERE regexp_matches(concat_ws(';', *COLUMNS(*)), '(^|;)-?\\d[\\d.]*,\\d+(;|$)') LIMIT 1)"
+                    .formatted(
+                        format.firstRows(
+                            plain, separator.equals(";") ? Long.MAX_VALUE : SEARCHED_ROWS)))
+            > 0;
   }
 }

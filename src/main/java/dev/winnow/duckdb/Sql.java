@@ -42,13 +42,21 @@ public final class Sql {
    * Reads Parquet files whose first columns become {@code c0}, {@code c1} and so on. Under those
    * names none can hide {@code file_index} or {@code file_row_number}.
    */
-  public static String parquet(Collection<?> paths, int columnCount) {
-    return parquet(paths) + " AS stored(" + numbered(columnCount, i -> "c" + i) + ")";
+  public static String parquet(Collection<?> paths, int columnCount, Int96Unit int96) {
+    return parquet(paths, int96) + " AS stored(" + numbered(columnCount, i -> "c" + i) + ")";
+  }
+
+  public static String parquet(Collection<?> paths) {
+    return parquet(paths, Int96Unit.MICROSECONDS);
   }
 
   /** Without {@code hive_partitioning = false}, a folder named state=tn would replace a column. */
-  public static String parquet(Collection<?> paths) {
-    return "read_parquet(" + files(paths) + ", hive_partitioning = false, can_have_nan = true)";
+  private static String parquet(Collection<?> paths, Int96Unit int96) {
+    return "read_parquet("
+        + files(paths)
+        + ", hive_partitioning = false, can_have_nan = true"
+        + int96.option
+        + ")";
   }
 
   /** The entry of the list that belongs to the file with this zero-based number. */
@@ -79,5 +87,10 @@ public final class Sql {
 
   public static String numbered(int count, IntFunction<String> spell) {
     return IntStream.range(0, count).mapToObj(spell).collect(Collectors.joining(", "));
+  }
+
+  /** Without the spaces, tabs and no-break spaces that a spreadsheet leaves around a value. */
+  public static String trimmed(String text) {
+    return "trim(" + text + ", ' ' || chr(9) || chr(160))";
   }
 }

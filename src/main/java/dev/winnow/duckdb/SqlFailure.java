@@ -15,15 +15,23 @@ public final class SqlFailure extends RuntimeException implements Failures.Categ
   /** Starts the error of a cast that would change a value, which {@link #inexact} reads back. */
   public static final String INEXACT_MARK = "winnow-inexact";
 
+  /** Starts the error of a column that cannot be read without loss; the reason follows. */
+  public static final String REFUSAL_MARK = "winnow-refusal:";
+
   private static final Pattern INEXACT =
-      Pattern.compile("(?s)" + INEXACT_MARK + "<<(.*?)>><<(.*?)>><<(.*)>>");
+      Pattern.compile("(?s)" + INEXACT_MARK + "<<(.*?)>><<(.*?)>><<(.*?)>><<(.*)>>");
   private static final Pattern DISK =
       Pattern.compile(
           "(?i)no space left|not enough space|quota exceeded|could not write|file too large|failed"
               + " to offload");
 
   /** A value that a type cannot hold unchanged. */
-  public record Inexact(String column, String type, String value) {
+  public record Inexact(String column, String from, String type, String value) {
+    /** A declaration under which the value is kept. */
+    public String cure() {
+      return "--types " + column + "=" + (from.equals("BLOB") ? from : "VARCHAR");
+    }
+
     @Override
     public String toString() {
       return "the value %s of column \"%s\" cannot be held as %s without change"
@@ -52,7 +60,7 @@ public final class SqlFailure extends RuntimeException implements Failures.Categ
   public Optional<Inexact> inexact() {
     Matcher found = INEXACT.matcher(reason());
     return found.find()
-        ? Optional.of(new Inexact(found.group(1), found.group(2), found.group(3)))
+        ? Optional.of(new Inexact(found.group(1), found.group(2), found.group(3), found.group(4)))
         : Optional.empty();
   }
 
@@ -74,11 +82,25 @@ public final class SqlFailure extends RuntimeException implements Failures.Categ
     if (inexact().isPresent()) {
       Inexact lost = inexact().get();
       return Failures.data(
-          "%s. Name a type that holds every value, as in --types %s=VARCHAR."
-              .formatted(lost, lost.column()));
+          "%s. Name a type that holds every value, as in %s.".formatted(lost, lost.cure()));
     }
-    return CsvErrors.malformedRow(this)
-        .map(Failures::data)
-        .orElseGet(() -> Failures.request(reason()));
+    int refusal = reason().indexOf(REFUSAL_MARK);
+    if (refusal >= 0) {
+      return Failures.data(reason().substring(refusal + REFUSAL_MARK.length()));
+    }
+    return Failures.request(reason() + cure().map(cure -> "\n" + cure).orElse(""));
+  }
+
+  /** What to change in the SQL, where DuckDB's own advice would not work. */
+  public Optional<String> cure() {
+    if (reason()
+        .matches(
+            "(?s).*(invalid (date|timestamp) field format|Cannot compare values of type"
+                + " (?=[^-]*(DATE|TIMESTAMP))[^-]*VARCHAR).*")) {
+      return Optional.of(
+          "One side is text that is no ISO date. Read it with its format, as in strptime(column,"
+              + " '%m/%d/%Y').");
+    }
+    return Optional.empty();
   }
 }

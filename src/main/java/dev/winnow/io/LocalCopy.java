@@ -24,6 +24,7 @@ public final class LocalCopy implements ByteSource.Sink, AutoCloseable {
   private final ScratchBudget.Share share;
   private SparseFile file;
   private long size;
+  private boolean unpacked;
   private long overhead = LEAST_SHARE;
 
   LocalCopy(
@@ -109,11 +110,23 @@ public final class LocalCopy implements ByteSource.Sink, AutoCloseable {
     return wanted.minus(file.held()).isEmpty();
   }
 
+  /**
+   * Has these bytes fetched again. False if the copy was unpacked, so that they are not the
+   * source's.
+   */
+  public boolean forget(Spans bytes) {
+    if (!unpacked) {
+      file.forget(bytes);
+    }
+    return !unpacked;
+  }
+
   /** Takes the unpacked or transcoded form of the whole file in its place. */
   public void replaceWith(Path decoded) {
     if (!decoded.equals(file.path())) {
       file.close();
       Disk.delete(file.path());
+      unpacked = true;
       size = Disk.size(decoded);
       file = new SparseFile(decoded, size);
     }

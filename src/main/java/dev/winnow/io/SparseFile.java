@@ -52,6 +52,10 @@ public final class SparseFile implements FetchedBytes, Excerpt.Output, AutoClose
     length = held.isEmpty() ? length : Math.max(length, held.hull().end());
   }
 
+  void forget(Spans bytes) {
+    held = held.minus(bytes);
+  }
+
   @Override
   public Spans held() {
     return held;

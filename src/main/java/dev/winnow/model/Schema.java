@@ -95,4 +95,35 @@ public final class Schema {
   public String toString() {
     return String.join(", ", columns.stream().map(c -> c.name() + " " + c.type()).toList());
   }
+
+  /**
+   * DuckDB keeps {@code name} and {@code NAME} apart by adding _1 to whichever comes second. So in
+   * another order, they would change places.
+   */
+  public Optional<String> caseClashWith(Schema other, Predicate<String> isUsed) {
+    return columns.stream()
+        .map(Column::name)
+        .filter(name -> other.find(name).filter(theirs -> !theirs.name().equals(name)).isPresent())
+        .filter(
+            name ->
+                (hasTwinOf(name) || other.hasTwinOf(name))
+                    && (isUsed.test(name) || isUsed.test(name + "_1")))
+        .findFirst()
+        .map(
+            name ->
+                "it has \"%s\" where others have a column that differs from that only in case. Leave out %s and %s, or read the files apart"
+                    .formatted(name, name, name + "_1"));
+  }
+
+  private boolean hasTwinOf(String name) {
+    return has(name)
+        && find(name + "_1")
+            .filter(twin -> !twin.name().startsWith(get(indexOf(name)).name()))
+            .isPresent();
+  }
+
+  /** With the types that an output has. */
+  public Schema storable() {
+    return map(column -> column.withType(column.type().storable().orText()));
+  }
 }

@@ -2,6 +2,7 @@ package dev.winnow.model;
 
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonValue;
+import org.jspecify.annotations.Nullable;
 
 /** A DuckDB type. Its text is DuckDB's own spelling, which is also what journals store. */
 public sealed interface SqlType {
@@ -20,14 +21,27 @@ public sealed interface SqlType {
     return this instanceof Exact || this instanceof Floating;
   }
 
-  /** Parquet has no 128-bit integer, and DuckDB would write one as a rounded DOUBLE. */
+  /**
+   * The type that an output has in its place: one that holds every value, and that all the
+   * documented readers open.
+   */
   default SqlType storable() {
+    return asText();
+  }
+
+  /** The same, with text for each part that some reader cannot open or sees as bytes. */
+  default SqlType asText() {
+    return this;
+  }
+
+  /** A variant's own text is no JSON, so it becomes text by way of this. */
+  default SqlType withJsonForVariant() {
     return this;
   }
 
   /** Readers disagree about a column without a type, so an output calls it text. */
   default SqlType orText() {
-    return this == Plain.NULL ? Plain.VARCHAR : this;
+    return this == Plain.NULL || this == Plain.NULL_MARKERS ? Plain.VARCHAR : this;
   }
 
   /** A number type that never rounds. */
@@ -65,6 +79,7 @@ public sealed interface SqlType {
       return 0;
     }
 
+    /** Parquet has no 128-bit integer, and DuckDB would write one as a rounded DOUBLE. */
     @Override
     public SqlType storable() {
       return digits == Decimal.MAX_PRECISION ? new Decimal(digits, 0) : this;
@@ -90,14 +105,30 @@ public sealed interface SqlType {
     DOUBLE
   }
 
-  /** The types without a time zone stand in order of precision. */
+  /** In order of precision, those with a time zone last. */
   enum Temporal implements SqlType {
-    DATE,
-    TIMESTAMP_S,
-    TIMESTAMP_MS,
-    TIMESTAMP,
-    TIMESTAMP_NS,
-    TIMESTAMPTZ;
+    DATE(0),
+    TIMESTAMP_S(0),
+    TIMESTAMP_MS(3),
+    TIMESTAMP(6),
+    TIMESTAMP_NS(9),
+    TIMESTAMPTZ(6),
+    TIMESTAMPTZ_NS(9);
+
+    private final int decimals;
+
+    Temporal(int decimals) {
+      this.decimals = decimals;
+    }
+
+    /** Of a second. */
+    public int decimals() {
+      return decimals;
+    }
+
+    public boolean isZoned() {
+      return this == TIMESTAMPTZ || this == TIMESTAMPTZ_NS;
+    }
 
     @Override
     public String toString() {
@@ -105,25 +136,71 @@ public sealed interface SqlType {
     }
   }
 
+  enum TimeOfDay implements SqlType {
+    TIME,
+    TIME_NS,
+    TIMETZ;
+
+    /** pandas cannot open nanoseconds of a day. */
+    @Override
+    public SqlType asText() {
+      return this == TIME_NS ? Plain.VARCHAR : this;
+    }
+
+    @Override
+    public String toString() {
+      return this == TIMETZ ? "TIME WITH TIME ZONE" : name();
+    }
+  }
+
+  /**
+   * {@code crs} is a name such as {@code OGC:CRS84}, a definition in PROJJSON, or null if none is
+   * known.
+   */
+  record Geometry(@Nullable String crs) implements SqlType {
+    public @Nullable String definition() {
+      return crs != null && crs.startsWith("{") ? crs : null;
+    }
+
+    @Override
+    public String toString() {
+      return crs == null ? "GEOMETRY" : "GEOMETRY('" + crs.replace("'", "''") + "')";
+    }
+  }
+
   enum Plain implements SqlType {
     VARCHAR,
     BLOB,
     BOOLEAN,
-    INTERVAL,
     /** The type of a column in which no value has been seen. */
-    NULL;
+    NULL,
+    /**
+     * Text in which only {@code NA} and its kind have been seen, so that it may still turn out to
+     * hold numbers. Its spelling is an alias of VARCHAR that DuckDB itself never gives.
+     */
+    NULL_MARKERS;
 
     @Override
     public String toString() {
-      return this == NULL ? "\"NULL\"" : name();
+      return this == NULL ? "\"NULL\"" : this == NULL_MARKERS ? "TEXT" : name();
     }
   }
 
-  /** A list, array, struct, map, union or variant. DuckDB joins and casts these as a whole. */
+  /** A list, array, struct, map or union. DuckDB joins and casts these as a whole. */
   record Nested(String spelling) implements SqlType {
     @Override
     public SqlType storable() {
-      return new Nested(spelling.replaceAll("\\bU?HUGEINT\\b(?=[,)\\[])", "DECIMAL(38,0)"));
+      return SqlTypeParser.mapLeaves(spelling, SqlType::storable);
+    }
+
+    @Override
+    public SqlType asText() {
+      return SqlTypeParser.mapLeaves(spelling, SqlType::asText);
+    }
+
+    @Override
+    public SqlType withJsonForVariant() {
+      return SqlTypeParser.mapLeaves(spelling, SqlType::withJsonForVariant);
     }
 
     @Override
@@ -132,8 +209,23 @@ public sealed interface SqlType {
     }
   }
 
-  /** A type that winnow only passes through, such as UUID or TIME. */
+  /**
+   * Any other type, such as JSON, VARIANT, UUID or INTERVAL. An output holds it as text, so none
+   * reaches a reader unlisted.
+   */
   record Other(String spelling) implements SqlType {
+    public static final Other INTERVAL = new Other("INTERVAL");
+
+    @Override
+    public SqlType asText() {
+      return Plain.VARCHAR;
+    }
+
+    @Override
+    public SqlType withJsonForVariant() {
+      return spelling.equals("VARIANT") ? new Other("JSON") : this;
+    }
+
     @Override
     public String toString() {
       return spelling;

@@ -1,6 +1,7 @@
 package dev.winnow.model;
 
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -9,12 +10,20 @@ import java.util.stream.Stream;
 /** Turns DuckDB's spelling of a type into its value. */
 final class SqlTypeParser {
   private static final Pattern DECIMAL = Pattern.compile("DECIMAL\\((\\d{1,2}),(\\d{1,2})\\)");
-  private static final Pattern NESTED = Pattern.compile("(?s).*]|(STRUCT|MAP|UNION)\\(.*|VARIANT");
+  private static final Pattern NESTED = Pattern.compile("(?s).*]|(STRUCT|MAP|UNION|TUPLE)\\(.*");
+  private static final Pattern GEOMETRY = Pattern.compile("(?s)GEOMETRY(?:\\('(.*)'\\))?");
+
+  /** Quoted text, or a word that ends a type. A field's name is followed by a space. */
+  private static final Pattern QUOTED_OR_LEAF =
+      Pattern.compile(
+          "\"[^\"]*+\"|'[^']*+'|\\b(TIME(?:STAMP)? WITH TIME ZONE|[A-Z_]++)(?=[,)\\[])");
+
   private static final Map<String, SqlType> NAMED =
       Stream.<SqlType[]>of(
               SqlType.Integral.values(),
               SqlType.Floating.values(),
               SqlType.Temporal.values(),
+              SqlType.TimeOfDay.values(),
               SqlType.Plain.values())
           .flatMap(Stream::of)
           .collect(Collectors.toMap(SqlType::toString, type -> type));
@@ -31,8 +40,25 @@ final class SqlTypeParser {
       return new SqlType.Decimal(
           Integer.parseInt(decimal.group(1)), Integer.parseInt(decimal.group(2)));
     }
+    Matcher geometry = GEOMETRY.matcher(spelling);
+    if (geometry.matches()) {
+      return new SqlType.Geometry(
+          geometry.group(1) == null ? null : geometry.group(1).replace("''", "'"));
+    }
     return NESTED.matcher(spelling).matches()
         ? new SqlType.Nested(spelling)
         : new SqlType.Other(spelling);
+  }
+
+  /** A nested type with each of its one-word leaves changed. */
+  static SqlType mapLeaves(String spelling, UnaryOperator<SqlType> change) {
+    return new SqlType.Nested(
+        QUOTED_OR_LEAF
+            .matcher(spelling)
+            .replaceAll(
+                found ->
+                    found.group(1) == null
+                        ? "$0"
+                        : change.apply(parse(found.group(1))).toString()));
   }
 }

@@ -23,7 +23,8 @@ public record Settings(
       @Nullable List<String> urls,
       @Nullable String glob,
       @Nullable String apiKey,
-      boolean datasetIsTrusted) {
+      boolean datasetIsTrusted,
+      Excludes excludes) {
     /** Without the key and the links. */
     @Override
     public String toString() {
@@ -43,10 +44,18 @@ public record Settings(
     }
   }
 
+  /**
+   * {@code listWidths} has, by folded column name, the width to which a list's numbers are padded
+   * with zeros.
+   */
   public record Rows(
-      String select, @Nullable String where, List<ListFilter> lists, Map<String, Path> tables) {
+      String select,
+      @Nullable String where,
+      List<ListFilter> lists,
+      Map<String, Integer> listWidths,
+      Map<String, Path> tables) {
     public static Rows of(String select) {
-      return new Rows(select, null, List.of(), Map.of());
+      return new Rows(select, null, List.of(), Map.of(), Map.of());
     }
   }
 
@@ -57,8 +66,17 @@ public record Settings(
     NOT_IN
   }
 
+  /**
+   * {@code encoding} and {@code csv} are the data's, and {@code listEncoding} that of lists and
+   * side tables.
+   */
   public record Parsing(
-      Map<String, String> types, boolean allText, Charset encoding, @Nullable Path rejects) {}
+      Map<String, String> types,
+      boolean allText,
+      Charset encoding,
+      Charset listEncoding,
+      CsvOptions csv,
+      @Nullable Path rejects) {}
 
   /**
    * Where and how to write.

@@ -1,5 +1,6 @@
 package dev.winnow.options;
 
+import dev.winnow.model.Column;
 import dev.winnow.model.Dates;
 import dev.winnow.model.TypedDate;
 import dev.winnow.options.Settings.ListFilter;
@@ -27,11 +28,14 @@ import org.jspecify.annotations.Nullable;
  */
 public final class SettingsBuilder {
   private static final int MAX_CONNECTIONS = 512;
+  private static final int MAX_LIST_WIDTH = 100;
   private static final long MIN_MEMORY = 100_000_000;
 
   private final List<ListFilter> lists = new ArrayList<>();
   private final Map<String, Path> tables = new HashMap<>();
   private final Map<String, String> types = new HashMap<>();
+  private final Map<String, Integer> listWidths = new HashMap<>();
+  private final List<String> excludes = new ArrayList<>();
   private @Nullable String dataset;
   private @Nullable List<String> urls;
   private @Nullable String glob;
@@ -45,6 +49,8 @@ public final class SettingsBuilder {
   private @Nullable String where;
   private boolean allText;
   private Charset encoding = StandardCharsets.UTF_8;
+  private Charset listEncoding = StandardCharsets.UTF_8;
+  private CsvOptions csv = CsvOptions.NONE;
   private @Nullable Path rejects;
   private @Nullable Path out;
   private @Nullable List<String> partitionBy;
@@ -158,6 +164,32 @@ public final class SettingsBuilder {
 
   public SettingsBuilder encoding(Charset charset) {
     encoding = charset;
+    return this;
+  }
+
+  public SettingsBuilder listEncoding(Charset charset) {
+    listEncoding = charset;
+    return this;
+  }
+
+  public SettingsBuilder csv(String setting, String value) {
+    csv = csv.with(setting, value);
+    return this;
+  }
+
+  public SettingsBuilder exclude(String pattern) {
+    if (pattern.isBlank()) {
+      throw Failures.request("--exclude is empty. Give it a name or a glob, such as '*.json'.");
+    }
+    excludes.add(pattern);
+    return this;
+  }
+
+  public SettingsBuilder padList(String column, int width) {
+    if (width < 0 || width > MAX_LIST_WIDTH) {
+      throw Failures.request("--pad-list takes a width from 0 to " + MAX_LIST_WIDTH + ".");
+    }
+    listWidths.put(Column.fold(column), width);
     return this;
   }
 
@@ -284,11 +316,20 @@ public final class SettingsBuilder {
           "--overwrite keeps the old data until the new is complete, which a shard or a sample"
               + " never is. Use another --out.");
     }
+    for (String column : listWidths.keySet()) {
+      if (lists.stream().noneMatch(list -> Column.fold(list.column()).equals(column))) {
+        throw Failures.request(
+            "--pad-list names \""
+                + column
+                + "\", which no --in or --not-in filters. Name the same column.");
+      }
+    }
     return new Settings(
-        new Settings.Input(dataset, urls, glob, apiKey, datasetIsTrusted),
+        new Settings.Input(dataset, urls, glob, apiKey, datasetIsTrusted, new Excludes(excludes)),
         new Settings.Range(Dates.between(from, to), dateColumn, firstKey, lastKey),
-        new Settings.Rows(select, where, List.copyOf(lists), Map.copyOf(tables)),
-        new Settings.Parsing(Map.copyOf(types), allText, encoding, rejects),
+        new Settings.Rows(
+            select, where, List.copyOf(lists), Map.copyOf(listWidths), Map.copyOf(tables)),
+        new Settings.Parsing(Map.copyOf(types), allText, encoding, listEncoding, csv, rejects),
         new Settings.Output(out, partitionBy, overwrite, withdrawn, rowGroupSize, sample, shard),
         new Settings.Resources(
             new HttpPolicy(maxConnections, retries, retryFor, maxBytes, environment),

@@ -8,7 +8,6 @@ import java.io.ByteArrayOutputStream;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
-import java.util.stream.IntStream;
 import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.FieldRepetitionType;
 import org.apache.parquet.format.FileMetaData;
@@ -140,6 +139,12 @@ public final class Excerpt {
     return spans().minus(file.held());
   }
 
+  /** The pages that fail their checksums. Nothing may be {@link #missing}. */
+  public Spans damaged(FetchedBytes file) {
+    return PageChecksums.damagedIn(
+        chunks().stream().flatMap(chunk -> chunk.spans().stream()).toList(), file);
+  }
+
   private List<ChunkPlan> chunks() {
     return groups.stream().flatMap(group -> group.chunks().stream()).toList();
   }
@@ -167,10 +172,11 @@ public final class Excerpt {
    * A Parquet file with all the source's columns and no rows, from which DuckDB tells the types.
    */
   public static byte[] schemaOnly(Footer footer) {
-    List<Integer> all = IntStream.range(0, footer.columnCount()).boxed().toList();
+
     var file = new ByteArrayOutputStream();
     file.writeBytes(Footer.MAGIC);
-    file.writeBytes(ExcerptWriter.footer(new Excerpt(footer, all, false).metadata(List.of())));
+    file.writeBytes(
+        ExcerptWriter.footer(new Excerpt(footer, footer.allColumns(), false).metadata(List.of())));
     return file.toByteArray();
   }
 

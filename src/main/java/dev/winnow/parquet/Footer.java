@@ -11,6 +11,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.DataPageHeader;
@@ -58,7 +59,10 @@ public final class Footer {
   private final long start;
   private final List<Field> fields = new ArrayList<>();
   private final List<RowGroup> rowGroups;
+  private final List<SchemaElement> leaves;
+  private final GeoMetadata geo;
   private final int padding;
+  private boolean restated;
 
   /** Where the footer is, given at least the file's last eight bytes. */
   public static Span locate(FetchedBytes file, long size) {
@@ -104,11 +108,17 @@ public final class Footer {
     boolean undercounts =
         metadata.created_by != null && UNDERCOUNTING_WRITER.matcher(metadata.created_by).matches();
     padding = undercounts ? UNDERCOUNTED_BYTES : 0;
-    int leaves = splitSchema();
+    splitSchema();
+    leaves =
+        fields.stream().flatMap(field -> field.elements().stream()).filter(Footer::isLeaf).toList();
+    geo = GeoMetadata.of(metadata, fields.stream().map(Field::top).toList());
+    for (SchemaElement element : metadata.schema) {
+      restated |= LeafTypes.restate(element);
+    }
     rowGroups = metadata.row_groups.stream().filter(group -> group.num_rows != 0).toList();
     for (RowGroup group : rowGroups) {
       require(group.num_rows > 0 && group.num_rows < 1L << 40, "a row group's row count is absurd");
-      require(group.columns.size() == leaves, "a row group does not match the schema");
+      require(group.columns.size() == leaves.size(), "a row group does not match the schema");
       group.columns.forEach(this::check);
       for (Field field : fields) {
         require(
@@ -118,21 +128,24 @@ public final class Footer {
     }
   }
 
-  private int splitSchema() {
+  private static boolean isLeaf(SchemaElement element) {
+    return element.num_children <= 0 && element.isSetType();
+  }
+
+  private void splitSchema() {
     List<SchemaElement> schema = metadata.schema;
     require(!schema.isEmpty() && schema.get(0).num_children > 0, "it has no columns");
-    int leaves = 0;
+    int firstLeaf = 0;
     int at = 1;
     while (fields.size() < schema.get(0).num_children) {
       int end = endOfSubtree(at, 1);
       List<SchemaElement> elements = List.copyOf(schema.subList(at, end));
-      int count = (int) elements.stream().filter(e -> e.num_children <= 0 && e.isSetType()).count();
-      fields.add(new Field(elements, leaves, count));
+      int count = (int) elements.stream().filter(Footer::isLeaf).count();
+      fields.add(new Field(elements, firstLeaf, count));
       require(count > 0, "a column holds no values");
-      leaves += count;
+      firstLeaf += count;
       at = end;
     }
-    return leaves;
   }
 
   private int endOfSubtree(int root, int depth) {
@@ -164,8 +177,8 @@ public final class Footer {
         : column.data_page_offset;
   }
 
-  public int columnCount() {
-    return fields.size();
+  public List<Integer> allColumns() {
+    return IntStream.range(0, fields.size()).boxed().toList();
   }
 
   public long rowCount() {
@@ -206,8 +219,18 @@ public final class Footer {
 
   /** The one entry of the key-value metadata that changes how DuckDB types a column. */
   List<KeyValue> typeMetadata() {
-    List<KeyValue> all = metadata.key_value_metadata;
-    return all == null ? List.of() : all.stream().filter(entry -> entry.key.equals("geo")).toList();
+    return geo.json() == null
+        ? List.of()
+        : List.of(new KeyValue(GeoMetadata.KEY).setValue(geo.json()));
+  }
+
+  /** Whether its types are not those that DuckDB would find in the stored footer. */
+  boolean isRestated() {
+    return restated || geo.differsFromStored();
+  }
+
+  SchemaElement leaf(int number) {
+    return leaves.get(number);
   }
 
   static ColumnChunk chunk(RowGroup group, Field field, int leaf) {
@@ -235,21 +258,5 @@ public final class Footer {
     return inFile && length <= MAX_BYTES
         ? Optional.of(Span.sized(first, length))
         : Optional.empty();
-  }
-
-  /** Whether DuckDB would skip rows on statistics in the deprecated, signed order. */
-  public boolean hasMisleadingStatistics(int column) {
-    Field field = fields.get(column);
-    return rowGroups.stream()
-        .flatMap(
-            group ->
-                group
-                    .columns
-                    .subList(field.firstLeaf(), field.firstLeaf() + field.leafCount())
-                    .stream())
-        .map(chunk -> chunk.meta_data.statistics)
-        .anyMatch(
-            statistics ->
-                statistics != null && statistics.isSetMin() && !statistics.isSetMin_value());
   }
 }

@@ -13,7 +13,8 @@ import org.apache.parquet.format.PageType;
  * @param length the page's length, header included
  * @param rows its row count if it is a data page of a flat column, else negative
  */
-record PageSummary(int headerLength, long length, long rows, boolean needsDictionary) {
+record PageSummary(
+    int headerLength, long length, long rows, boolean needsDictionary, OptionalInt crc) {
   /** Headers hold two values as statistics; one longer than this is taken for damage. */
   static final int MAX_BYTES = 64 * 1024;
 
@@ -44,6 +45,12 @@ record PageSummary(int headerLength, long length, long rows, boolean needsDictio
     }
     boolean indices = encoding == Encoding.PLAIN_DICTIONARY || encoding == Encoding.RLE_DICTIONARY;
     long length = (long) used.getAsInt() + header.compressed_page_size;
-    return Optional.of(new PageSummary(used.getAsInt(), length, rows, indices));
+    return Optional.of(
+        new PageSummary(
+            used.getAsInt(),
+            length,
+            rows,
+            indices,
+            header.isSetCrc() ? OptionalInt.of(header.crc) : OptionalInt.empty()));
   }
 }

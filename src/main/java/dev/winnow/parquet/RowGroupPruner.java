@@ -6,14 +6,10 @@ import dev.winnow.model.Condition;
 import dev.winnow.model.Condition.Bound;
 import dev.winnow.parquet.Footer.Field;
 import java.math.BigDecimal;
-import java.math.BigInteger;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.util.Arrays;
 import java.util.OptionalInt;
-import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.ConvertedType;
 import org.apache.parquet.format.LogicalType;
 import org.apache.parquet.format.RowGroup;
@@ -37,14 +33,10 @@ final class RowGroupPruner {
     }
     var within = (Condition.Within) condition;
     Field field = footer.field(within.column());
-    ColumnMetaData column = Footer.chunk(group, field, 0).meta_data;
-    var statistics = column.statistics;
-    if (!field.isFlat()
-        || statistics == null
-        || !statistics.isSetMin_value()
-        || !statistics.isSetMax_value()) {
+    if (!field.isFlat() || !StatisticsTrust.areBounds(footer, group, field.firstLeaf())) {
       return true;
     }
+    var statistics = Footer.chunk(group, field, 0).meta_data.statistics;
     // A truncated minimum or maximum is still a bound, which is all that this needs.
     return !isBeyond(field.top(), statistics.getMin_value(), within.high(), 1)
         && !isBeyond(field.top(), statistics.getMax_value(), within.low(), -1);
@@ -67,41 +59,11 @@ final class RowGroupPruner {
           ? OptionalInt.of(Arrays.compareUnsigned(stored, text.getBytes(UTF_8)))
           : OptionalInt.empty();
     }
-    BigDecimal number = decode(type, stored);
+    BigDecimal number = LeafTypes.numberOf(type, stored);
     BigDecimal other = value instanceof LocalDateTime time ? ticks(type, time) : (BigDecimal) value;
     return number == null || other == null
         ? OptionalInt.empty()
         : OptionalInt.of(number.compareTo(other));
-  }
-
-  private static @Nullable BigDecimal decode(SchemaElement type, byte[] stored) {
-    ByteBuffer little = ByteBuffer.wrap(stored).order(ByteOrder.LITTLE_ENDIAN);
-    BigInteger whole;
-    if (type.type == Type.INT32 && stored.length == Integer.BYTES) {
-      whole = BigInteger.valueOf(little.getInt());
-    } else if (type.type == Type.INT64 && stored.length == Long.BYTES) {
-      whole = BigInteger.valueOf(little.getLong());
-    } else if (type.type == Type.FIXED_LEN_BYTE_ARRAY
-        && stored.length == type.type_length
-        && stored.length > 0) {
-      whole = new BigInteger(stored);
-    } else {
-      return null;
-    }
-    if (whole.signum() < 0 && isUnsigned(type)) {
-      whole = whole.add(BigInteger.ONE.shiftLeft(stored.length * Byte.SIZE));
-    }
-    LogicalType logical = type.logicalType;
-    if (logical != null && logical.isSetDECIMAL()) {
-      return new BigDecimal(whole, logical.getDECIMAL().scale);
-    }
-    return new BigDecimal(whole, type.converted_type == ConvertedType.DECIMAL ? type.scale : 0);
-  }
-
-  private static boolean isUnsigned(SchemaElement type) {
-    LogicalType logical = type.logicalType;
-    return (logical != null && logical.isSetINTEGER() && !logical.getINTEGER().isSigned)
-        || (type.converted_type != null && type.converted_type.name().startsWith("UINT"));
   }
 
   /** The time in the column's own unit. DuckDB may round nanoseconds, so they prove nothing. */

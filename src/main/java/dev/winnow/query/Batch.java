@@ -1,9 +1,11 @@
 package dev.winnow.query;
 
 import dev.winnow.csv.CsvFormat;
+import dev.winnow.duckdb.Int96Unit;
 import dev.winnow.duckdb.Sql;
 import dev.winnow.model.Dates;
 import dev.winnow.model.Schema;
+import dev.winnow.types.TextRules;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -17,8 +19,7 @@ public record Batch(Shape shape, List<String> locations, List<@Nullable String> 
   public enum Form {
     /** Whole files, in which the filter has yet to run. */
     WHOLE,
-    /** Whole Parquet files whose statistics DuckDB would trust, and must not. */
-    MISLEADING,
+
     /** Excerpts without any column but the marks, in which the filter has yet to run. */
     BARE,
     /** Excerpts whose last column marks the rows that passed the filter. */
@@ -31,20 +32,29 @@ public record Batch(Shape shape, List<String> locations, List<@Nullable String> 
    * @param columns those that the files hold, as stored
    * @param csv null for Parquet
    * @param dates the days to keep
+   * @param int96 the unit at which Parquet's oldest timestamps are read
    */
-  public record Shape(Schema columns, @Nullable CsvFormat csv, Form form, Dates dates) {}
+  public record Shape(
+      Schema columns, @Nullable CsvFormat csv, Form form, Dates dates, Int96Unit int96) {
+    public Shape with(CsvFormat other) {
+      return new Shape(columns, other, form, dates, int96);
+    }
+
+    public TextRules textRules() {
+      return csv == null ? TextRules.STORED : csv.rules();
+    }
+  }
 
   /** The files as a relation whose columns are {@code c0}, {@code c1} and so on. */
-  public String scan(String csvOptions) {
+  public String scan() {
     int count = shape.columns().size();
     CsvFormat csv = shape.csv();
     if (csv != null) {
-      return csv.read(locations, csvOptions) + " WHERE " + csv.isNotBlank();
+      return csv.scan(locations);
     }
-    return switch (shape.form()) {
-      case WHOLE, MISLEADING -> Sql.parquet(locations, count);
-      case BARE, FILTERED -> Sql.parquet(locations, count + 1) + " WHERE c" + count;
-    };
+    return shape.form() == Form.WHOLE
+        ? Sql.parquet(locations, count, shape.int96())
+        : Sql.parquet(locations, count + 1, shape.int96()) + " WHERE c" + count;
   }
 
   @Override

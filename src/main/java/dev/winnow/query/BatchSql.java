@@ -7,6 +7,7 @@ import dev.winnow.model.Schema;
 import dev.winnow.model.SqlType.Temporal;
 import dev.winnow.query.Batch.Form;
 import dev.winnow.types.Casts;
+import dev.winnow.types.TextReading;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
@@ -37,7 +38,7 @@ public final class BatchSql {
   /** For each file, its matching rows as the 32-bit words of a bit set. */
   public String probe() {
     Predicate<String> wanted = name -> bound.filtersOn(name, batch.shape().dates());
-    String rows = filtered(wanted, "file_row_number AS " + ROW + ", ", "");
+    String rows = filtered(wanted, "file_row_number AS " + ROW + ", ");
     return "SELECT %s, %s >> 5, bit_or(CAST(1 AS UBIGINT) << CAST(%<s & 31 AS UBIGINT)) FROM %s GROUP BY 1, 2"
         .formatted(numbered ? SOURCE : "CAST(0 AS INTEGER)", ROW, rows);
   }
@@ -46,7 +47,7 @@ public final class BatchSql {
    * The rows that pass, as: the file's number, its partition key, the value for each {@code --in}
    * list, the added partition columns, then the user's select list.
    */
-  public String select(String csvOptions) {
+  public String select() {
     List<String> leading = new ArrayList<>(List.of(source() + " AS " + SOURCE + "_number", key()));
     bound.includedLists().forEach(list -> leading.add(Sql.name(list.column())));
     bound.addedColumns().forEach(name -> leading.add(Sql.name(name)));
@@ -57,9 +58,7 @@ public final class BatchSql {
                 || bound.filtersOn(name, batch.shape().dates());
     return "SELECT %s,%sFROM %s"
         .formatted(
-            String.join(", ", leading),
-            Sql.userSql(bound.query.select.sql),
-            filtered(wanted, "", csvOptions));
+            String.join(", ", leading), Sql.userSql(bound.query.select.sql), filtered(wanted, ""));
   }
 
   private String source() {
@@ -80,7 +79,7 @@ public final class BatchSql {
   }
 
   /** The filter has a level of its own, so that it sees no alias of the select list. */
-  private String filtered(Predicate<String> wanted, String hidden, String csvOptions) {
+  private String filtered(Predicate<String> wanted, String hidden) {
     Schema seen = seenColumns(wanted);
     Schema stored = batch.shape().columns();
     Predicate<String> isDeclared = name -> bound.query.declaredType(name).isPresent();
@@ -89,15 +88,19 @@ public final class BatchSql {
         .forEach(
             c ->
                 columns.add(
-                    Casts.conform(c, stored, i -> "c" + i, isDeclared)
+                    Casts.conform(
+                            c,
+                            stored,
+                            i -> "c" + i,
+                            isDeclared,
+                            TextReading.by(batch.shape().textRules()))
                         + " AS "
                         + Sql.name(c.name())));
     if (numbered || columns.isEmpty()) {
       columns.add("CAST(file_index AS INTEGER) AS " + SOURCE);
     }
     String typed =
-        "(SELECT %s%s FROM %s) data"
-            .formatted(hidden, String.join(", ", columns), batch.scan(csvOptions));
+        "(SELECT %s%s FROM %s) data".formatted(hidden, String.join(", ", columns), batch.scan());
     List<String> tests =
         batch.shape().form() == Form.FILTERED
             ? List.of()
@@ -106,10 +109,7 @@ public final class BatchSql {
       return typed;
     }
     String test = String.join(" AND ", tests);
-    if (batch.shape().form() == Form.MISLEADING) {
-      // A volatile test is never pushed into the scan, where the statistics would be consulted.
-      test = "CASE WHEN " + test + " THEN random() >= 0 END";
-    }
+
     return usesKey()
         ? "(SELECT * EXCLUDE (%s) FROM (SELECT %s, * FROM %s WHERE %s)) data"
             .formatted(Partitioning.KEY_COLUMN, key(), typed, test)

@@ -44,9 +44,16 @@ public final class BoundQuery {
     this.query = query;
 
     this.sampled = sampled;
+    // A declared column that the query names may be one that only unsampled files have.
     this.known =
-        sampled.map(
-            column -> column.withType(query.declaredType(column.name()).orElse(column.type())));
+        sampled.merge(
+            new Schema(query.declaredTypes())
+                .filter(
+                    column ->
+                        sampled.has(column.name())
+                            || query.filterNames(column.name())
+                            || query.select.names(column.name())),
+            (own, declared) -> own.withType(declared.type()));
     this.partitionBy = List.copyOf(partitionBy);
     this.partitioning = partitioning;
     this.datePartitionColumn = partitioning.isByDate() ? partitioning.column() : null;
@@ -62,7 +69,8 @@ public final class BoundQuery {
     return sampled;
   }
 
-  Schema known() {
+  /** The same with what {@code --types} declares. */
+  public Schema known() {
     return known;
   }
 
@@ -133,6 +141,11 @@ public final class BoundQuery {
           .ifPresent(type -> declared.add(column.withType(type)));
     }
     return new Schema(declared);
+  }
+
+  /** Whether {@code --types} names the output column, or the one that it copies. */
+  public boolean isDeclared(String outputColumn) {
+    return query.declaredType(query.select.originOf(outputColumn).orElse(outputColumn)).isPresent();
   }
 
   boolean isPartitionKey(String name) {
@@ -218,6 +231,13 @@ public final class BoundQuery {
 
   SqlType typeOf(String column) {
     return known.find(column).map(Column::type).orElse(Plain.VARCHAR);
+  }
+
+  /** Lists of numbers for a column of text. */
+  public List<ValueList> listsThatMayLackZeros() {
+    return query.lists.stream()
+        .filter(list -> typeOf(list.column()) == Plain.VARCHAR && list.mayLackZeros())
+        .toList();
   }
 
   public List<ValueList> includedLists() {

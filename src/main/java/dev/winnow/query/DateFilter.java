@@ -6,6 +6,8 @@ import dev.winnow.model.Dates;
 import dev.winnow.model.SqlType;
 import dev.winnow.model.SqlType.Plain;
 import dev.winnow.model.SqlType.Temporal;
+import dev.winnow.types.Casts;
+import dev.winnow.types.TextRules;
 import java.util.List;
 import java.util.stream.Collectors;
 
@@ -20,10 +22,9 @@ public final class DateFilter {
   private DateFilter() {}
 
   static boolean canFilter(SqlType type) {
-    return type instanceof Temporal || type == Plain.VARCHAR || type == Plain.NULL;
+    return type instanceof Temporal || type.orText() == Plain.VARCHAR;
   }
 
-  /** Text counts by the date that it starts with, whatever offset follows. */
   static String predicate(String value, SqlType type, Dates dates) {
     String time = timeOf(value, type);
     return dates.runs().stream()
@@ -46,11 +47,15 @@ public final class DateFilter {
     return type instanceof Temporal ? value : dayOfText(Sql.cast(value, Plain.VARCHAR));
   }
 
+  /** Text with an offset counts by its day in UTC, as a timestamp does. */
   private static String dayOfText(String text) {
-    return ("CASE WHEN @ <> '' THEN coalesce(TRY_CAST(left(@, 10) AS DATE), CAST(try_strptime(@,"
-            + " ['%Y-%m', '%Y%m%d', '%Y']) AS DATE), error('\"' || @ || '\" is not a date with"
-            + " the year first. Give --date-column an expression that reads it, with"
-            + " strptime')) END")
+    return ("CASE WHEN regexp_matches(@, ':\\d\\d(\\.\\d*)? ?[-+]\\d\\d(:?\\d\\d)?$') AND # IS NOT"
+            + " NULL THEN CAST(# AS DATE) WHEN @ <> '' AND NOT "
+            + TextRules.nullMarkerTest("@")
+            + " THEN coalesce(TRY_CAST(left(@, 10) AS DATE), CAST(try_strptime(@, ['%Y-%m',"
+            + " '%Y%m%d', '%Y']) AS DATE), error('\"' || @ || '\" is not a date with the year"
+            + " first. Give --date-column an expression that reads it, with strptime')) END")
+        .replace("#", Casts.tryCastText("@", Temporal.TIMESTAMPTZ))
         .replace("@", text);
   }
 

@@ -5,13 +5,13 @@ import dev.winnow.model.Column;
 import dev.winnow.model.Schema;
 import dev.winnow.model.SqlType;
 import dev.winnow.support.Failures;
+import dev.winnow.types.TextRules;
 import dev.winnow.types.Types;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Which rows and columns the user asked for, parsed and checked before any file is seen. */
@@ -20,7 +20,7 @@ public final class ParsedQuery {
    * The request's text.
    *
    * @param types the types that the user declared, by column
-   * @param tables the names of the side tables
+   * @param tables the side tables, by folded name
    */
   public record Text(
       String select,
@@ -28,7 +28,8 @@ public final class ParsedQuery {
       @Nullable String dateColumn,
       Map<String, String> types,
       boolean allText,
-      Set<String> tables) {}
+      TextRules rules,
+      Map<String, Schema> tables) {}
 
   public final Engine engine;
   final Clause select;
@@ -36,19 +37,24 @@ public final class ParsedQuery {
   final @Nullable Clause date;
   final List<ValueList> lists;
   public final boolean allText;
+  public final TextRules textRules;
   public final Types types;
   private final Schema declared;
 
   public ParsedQuery(Engine engine, Text text, List<ValueList> lists) {
-    Set<String> tables = text.tables().stream().map(Column::fold).collect(Collectors.toSet());
+    Set<String> tables = text.tables().keySet();
     this.engine = engine;
     this.allText = text.allText();
+    this.textRules = text.rules();
     this.lists = List.copyOf(lists);
     this.select = Clause.selectList(engine, SqlParser.trim(text.select()), tables);
     this.where = expression("--where", text.where(), tables);
     this.date = expression("--date-column", text.dateColumn(), tables);
     this.types = new Types(engine);
     this.declared = types.declared(text.types());
+    Subqueries.requireOwnColumns(select.tree, select.option, text.tables());
+    filters()
+        .forEach(clause -> Subqueries.requireOwnColumns(clause.tree, clause.option, text.tables()));
   }
 
   private @Nullable Clause expression(String option, @Nullable String sql, Set<String> tables) {
@@ -62,7 +68,7 @@ public final class ParsedQuery {
     return declared.columns();
   }
 
-  Optional<SqlType> declaredType(String column) {
+  public Optional<SqlType> declaredType(String column) {
     return declared.find(column).map(Column::type);
   }
 
@@ -76,6 +82,11 @@ public final class ParsedQuery {
   /** Whether {@code --where}, a list or {@code --date-column} looks at the column. */
   boolean filtersOn(String column) {
     return filters().stream().anyMatch(filter -> filter.evaluates(column)) || isListed(column);
+  }
+
+  /** The same, by its name and not through {@code COLUMNS(...)}. */
+  boolean filterNames(String column) {
+    return filters().stream().anyMatch(filter -> filter.names(column)) || isListed(column);
   }
 
   boolean isListed(String column) {

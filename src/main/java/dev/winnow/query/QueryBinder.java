@@ -9,7 +9,6 @@ import dev.winnow.model.Schema;
 import dev.winnow.model.SqlType;
 import dev.winnow.model.SqlType.Nested;
 import dev.winnow.model.SqlType.Plain;
-import dev.winnow.options.Settings.Sense;
 import dev.winnow.support.Failures;
 import dev.winnow.support.Words;
 import java.util.ArrayList;
@@ -54,8 +53,7 @@ final class QueryBinder {
                     known.columns(),
                     c -> Sql.cast("NULL", c.type()) + " AS " + Sql.name(c.name())));
     query.declaredTypes().forEach(column -> requireColumn("--types", column.name()));
-    query.lists.forEach(
-        list -> requireColumn(list.sense() == Sense.IN ? "--in" : "--not-in", list.column()));
+    query.lists.forEach(list -> requireColumn(list.option(), list.column()));
   }
 
   /** The columns that the select list gives. */
@@ -191,8 +189,14 @@ final class QueryBinder {
       String reason =
           failure.reason().replaceFirst("(?s)\\s*(\\\\u0009)?Candidate functions.*", "");
       throw Failures.request(
-          "%s does not fit the data: %s\n`winnow schema` shows the columns' types, and --types changes them."
-              .formatted(clause.option, reason));
+          "%s does not fit the data: %s\n%s"
+              .formatted(
+                  clause.option,
+                  reason,
+                  failure
+                      .cure()
+                      .orElse(
+                          "`winnow schema` shows the columns' types, and --types changes them.")));
     }
   }
 
@@ -205,7 +209,15 @@ final class QueryBinder {
   private static RuntimeException noColumn(String option, String name, Schema columns) {
     String quotes = option.equals("--where") ? " If it is text, put it in 'single quotes'." : "";
     return Failures.request(
-        "no column \"%s\" in %s. Did you mean %s?%s `winnow schema` lists all %s."
-            .formatted(name, option, Words.nearest(name, columns.names()), quotes, columns.size()));
+        "no column \"%s\" in %s. Did you mean %s?%s `winnow schema` lists all %s.%s"
+            .formatted(
+                name,
+                option,
+                Words.nearest(name, columns.names()),
+                quotes,
+                columns.size(),
+                option.equals("--types") || option.equals("--partition-by")
+                    ? ""
+                    : " If only some files have it, declare it with --types."));
   }
 }

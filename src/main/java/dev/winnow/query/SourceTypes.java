@@ -6,6 +6,7 @@ import dev.winnow.model.FileId;
 import dev.winnow.model.FileTypes;
 import dev.winnow.model.Schema;
 import dev.winnow.support.Failures;
+import dev.winnow.support.FileFailure;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Predicate;
@@ -59,5 +60,14 @@ public final class SourceTypes {
             : csv.columns().filter(column -> wanted.test(column.name())).names();
     return csv.columns()
         .merge(csv.inferTypes(query.engine, file, names, rows), (text, typed) -> typed);
+  }
+
+  /** See {@link ColumnCheck}. */
+  public void requireAlike(FileTypes file, FileTypes other) {
+    try {
+      ColumnCheck.requireAlike(query, file.columns(), other.columns());
+    } catch (FileFailure failure) {
+      throw failure.in(file.file());
+    }
   }
 }

@@ -4,9 +4,11 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.winnow.duckdb.Engine;
 import dev.winnow.duckdb.Sql;
 import dev.winnow.duckdb.SqlFailure;
+import dev.winnow.model.Schema;
 import dev.winnow.support.Disk;
 import dev.winnow.support.Failures;
 import dev.winnow.support.Json;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -29,7 +31,7 @@ public final class SqlParser {
   }
 
   /** The text of exactly one statement. */
-  public static String oneQuery(Engine engine, String sql) {
+  public static String oneQuery(Engine engine, String sql, Map<String, Schema> tables) {
     JsonNode tree = serialize(engine, sql);
     if (tree.path("error_type").asText().equals("parser")) {
       throw Failures.request("the query is not valid SQL: " + tree.path("error_message").asText());
@@ -42,6 +44,7 @@ public final class SqlParser {
       throw Failures.request(
           "winnow query runs one SELECT over the table named data. To save its result, use --out.");
     }
+    Subqueries.requireOwnColumns(tree, "the query", tables);
     return trim(sql);
   }
 

@@ -6,14 +6,18 @@ import dev.winnow.model.Condition;
 import dev.winnow.model.ListCoverage;
 import dev.winnow.model.SqlType;
 import dev.winnow.model.SqlType.Plain;
+import dev.winnow.model.SqlType.Temporal;
+import dev.winnow.options.Settings.ListFilter;
 import dev.winnow.options.Settings.Sense;
 import dev.winnow.relation.Relation;
 import dev.winnow.support.Disk;
 import dev.winnow.support.Failures;
+import dev.winnow.support.SafeText;
 import dev.winnow.types.Casts;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalInt;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
@@ -32,20 +36,31 @@ public final class ValueList {
   private final Sense sense;
   private final String table = "list_" + Disk.uniqueName();
   private final long size;
+  private final boolean widthIsKnown;
   private final Map<SqlType, Typed> byType = new ConcurrentHashMap<>();
 
-  /** Takes one column of a relation, without blank cells or the spaces around a value. */
+  /**
+   * Takes one column of a relation, without blank cells or the spaces around a value.
+   *
+   * @param width what to pad whole numbers to with zeros; empty if the user has not said
+   */
   public ValueList(
-      Engine engine, String column, Sense sense, Relation source, String sourceColumn) {
+      Engine engine, ListFilter list, Relation source, String sourceColumn, OptionalInt width) {
     this.engine = engine;
-    this.column = column;
-    this.sense = sense;
+    this.column = list.column();
+    this.sense = list.sense();
+    this.widthIsKnown = width.isPresent();
     String text = Sql.cast(Sql.name(sourceColumn), Plain.VARCHAR);
-    String value = source.isTyped() ? text : "trim(" + text + ", ' ' || chr(9) || chr(160))";
+    String padded =
+        width.orElse(0) == 0
+            ? "item"
+            : "CASE WHEN strlen(item) < %s AND regexp_full_match(item, '\\d+') THEN lpad(item, %<s, '0') ELSE item END"
+                .formatted(width.getAsInt());
     size =
         engine.run(
-            "CREATE OR REPLACE TABLE %s AS SELECT DISTINCT %s AS item FROM %s WHERE trim(%s) <> ''"
-                .formatted(table, value, source.sql(), value));
+            "CREATE OR REPLACE TABLE %s AS SELECT DISTINCT %s AS item FROM (SELECT %s AS item FROM %s) WHERE trim(item) <> ''"
+                .formatted(
+                    table, padded, source.isTyped() ? text : Sql.trimmed(text), source.sql()));
     engine.run("CREATE TABLE " + table + "_matched (item VARCHAR)");
     if (size == 0 && sense == Sense.IN) {
       throw Failures.request(
@@ -53,7 +68,7 @@ public final class ValueList {
     }
   }
 
-  String column() {
+  public String column() {
     return column;
   }
 
@@ -67,6 +82,45 @@ public final class ValueList {
         engine.value("SELECT coalesce(bit_xor(md5_number_lower(item)), 0) FROM " + table);
     return "%s %s (%s values, digest %s)"
         .formatted(column, sense == Sense.IN ? "in" : "not in", size, digest);
+  }
+
+  String option() {
+    return sense == Sense.IN ? "--in" : "--not-in";
+  }
+
+  /** Whether it has numbers, and they are not all of one width that some fill with zeros. */
+  boolean mayLackZeros() {
+    return !widthIsKnown
+        && Boolean.parseBoolean(
+            engine.value(
+                "SELECT count(*) > 0 AND NOT (bool_or(item ^@ '0') AND min(strlen(item)) = max(strlen(item))) FROM %s WHERE regexp_full_match(item, '\\d+')"
+                    .formatted(table)));
+  }
+
+  /** Refuses the list if the sample has a value that matches only once its zeros are restored. */
+  public void requireItsZeros(Relation sample) {
+    String lost =
+        "SELECT seen, item FROM (SELECT DISTINCT CAST(seen AS VARCHAR) AS seen FROM %s"
+            + " sampled(seen)) JOIN %s ON item = coalesce(nullif(ltrim(seen, '0'), ''), '0') WHERE"
+            + " regexp_full_match(seen, '0\\d+') AND seen NOT IN (SELECT item FROM %<s) ORDER BY"
+            + " seen LIMIT 1";
+    for (List<@Nullable String> row : engine.rows(lost.formatted(sample.sql(), table))) {
+      throw Failures.request(
+          "the list for %s %s has %s where the data has %s, as if a spreadsheet had stripped its leading zeros. Add --pad-list %2$s=%s to restore them, or --pad-list %2$s=0 to take the list as it is."
+              .formatted(option(), column, row.get(1), row.get(0), Engine.cell(row, 0).length()));
+    }
+  }
+
+  /** Such a value would match nothing, and {@code --not-in} would never tell. */
+  private void requireIsoDates() {
+    for (String item :
+        engine.column(
+            "SELECT item FROM %s WHERE regexp_matches(item, '^\\d\\d?[-/.]\\d\\d?[-/.]\\d') LIMIT 1"
+                .formatted(table))) {
+      throw Failures.request(
+          "the list for %s %s has %s, in which the day or the month could come first. Save it with dates like 2024-01-05, or as .xlsx."
+              .formatted(option(), column, SafeText.shorten(item, 40)));
+    }
   }
 
   /** A null is in no list, so {@code --not-in} keeps it. */
@@ -88,10 +142,13 @@ public final class ValueList {
     return byType.computeIfAbsent(
         columnType.orText(),
         type -> {
+          if (type instanceof Temporal) {
+            requireIsoDates();
+          }
           String typed =
               "(SELECT item, %s AS typed FROM %s WHERE %s)"
                   .formatted(
-                      Casts.tryCast("item", type),
+                      Casts.tryCastText("item", type),
                       table,
                       Casts.meansTheSame("item", Plain.VARCHAR, type));
           if (type != Plain.VARCHAR) {

@@ -2,23 +2,33 @@ package dev.winnow.relation;
 
 import dev.winnow.duckdb.Engine;
 import dev.winnow.duckdb.Sql;
-import dev.winnow.model.Column;
+import dev.winnow.io.LocalParquet;
 import dev.winnow.model.Schema;
+import dev.winnow.model.SqlType;
 import dev.winnow.model.StagedRows;
-import dev.winnow.types.Casts;
+import dev.winnow.parquet.GeoMetadata;
 import java.nio.file.Path;
-import java.util.List;
 
 /** Writes a relation's rows, in order, and returns how many there were. */
 public final class RelationWriter {
   private RelationWriter() {}
 
   public static long parquet(Engine engine, Relation rows, Path file, int rowGroupSize) {
-    return copy(
-        engine,
-        storable(rows),
-        file,
-        "FORMAT parquet, COMPRESSION zstd, ROW_GROUP_SIZE " + rowGroupSize);
+    long count =
+        copy(
+            engine,
+            storable(rows),
+            file,
+            "FORMAT parquet, COMPRESSION zstd, ROW_GROUP_SIZE " + rowGroupSize);
+    if (rows.schema().columns().stream()
+        .anyMatch(
+            column ->
+                column.type() instanceof SqlType.Geometry
+                    && GeoMetadata.isWrapped(column.type().toString()))) {
+      var written = new LocalParquet(file);
+      written.replaceFooter(GeoMetadata.unwrapped(written.footer()));
+    }
+    return count;
   }
 
   public static long csv(Engine engine, Relation rows, Path file) {
@@ -46,22 +56,7 @@ public final class RelationWriter {
   }
 
   private static String storable(Relation rows) {
-    List<Column> columns = rows.schema().columns();
-    if (columns.stream().allMatch(c -> Casts.storable("x", c.type(), storable(c)).equals("x"))) {
-      return rows.sql();
-    }
-    String list =
-        Sql.join(
-            columns,
-            c ->
-                Casts.storable(Sql.name(c.name()), c.type(), storable(c))
-                    + " AS "
-                    + Sql.name(c.name()));
-    return "(SELECT " + list + " FROM " + rows.sql() + ")";
-  }
-
-  private static Column storable(Column column) {
-    return column.withType(column.type().storable().orText());
+    return rows.as(rows.schema().storable()).sql();
   }
 
   private static long copy(Engine engine, String query, Path file, String options) {

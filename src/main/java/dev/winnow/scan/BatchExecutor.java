@@ -1,11 +1,11 @@
 package dev.winnow.scan;
 
+import dev.winnow.csv.CsvFormat;
 import dev.winnow.duckdb.Engine;
 import dev.winnow.duckdb.Sql;
 import dev.winnow.duckdb.SqlFailure;
-import dev.winnow.duckdb.SqlSession;
 import dev.winnow.model.Column;
-import dev.winnow.model.MalformedRow;
+import dev.winnow.model.Messages;
 import dev.winnow.model.Schema;
 import dev.winnow.model.SqlType;
 import dev.winnow.model.SqlType.Plain;
@@ -15,6 +15,7 @@ import dev.winnow.query.BatchSql;
 import dev.winnow.query.BoundQuery;
 import dev.winnow.query.ValueList;
 import dev.winnow.types.Casts;
+import dev.winnow.types.TextRules;
 import dev.winnow.types.TextTypes;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -22,9 +23,7 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Consumer;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** Runs a query over batches of files: finds the rows that match, and stages them. */
 final class BatchExecutor {
@@ -34,10 +33,12 @@ final class BatchExecutor {
 
   private final BoundQuery bound;
   private final Engine engine;
+  private final Messages messages;
   private final Map<List<Object>, Projection> projections = new ConcurrentHashMap<>();
   private final Map<Schema, Schema> storedSchemas = new ConcurrentHashMap<>();
 
-  BatchExecutor(BoundQuery bound) {
+  BatchExecutor(BoundQuery bound, Messages messages) {
+    this.messages = messages;
     this.bound = bound;
     this.engine = bound.query.engine;
   }
@@ -61,59 +62,37 @@ final class BatchExecutor {
         });
   }
 
-  /** Writes the rows that pass. Without {@code rejects}, a malformed row of a CSV file fails. */
-  StagedRows stage(Batch batch, Path file, @Nullable Consumer<List<MalformedRow>> rejects) {
+  /** Writes the rows that pass. */
+  StagedRows stage(Batch batch, Path file) {
     var sql = new BatchSql(bound, batch);
     Projection projection = projectionOf(batch, sql);
-    boolean collects = rejects != null && batch.shape().csv() != null;
+
     String copy =
         "COPY (SELECT %s FROM (%s) selected(%s)) TO %s (FORMAT parquet, COMPRESSION snappy, USE_TMP_FILE false, ROW_GROUP_SIZE 61440)"
             .formatted(
                 String.join(", ", projection.columns()),
-                sql.select(collects ? ", store_rejects = true" : ""),
+                sql.select(),
                 Sql.numbered(projection.width(), i -> "o" + i),
                 Sql.text(file));
-    List<MalformedRow> rejected = new ArrayList<>();
-    long rows =
-        collects
-            ? engine.use(session -> copyCollecting(session, copy, batch, rejected))
-            : engine.run(copy);
-    if (rejects != null) {
-      rejects.accept(rejected);
-    }
+    long rows = engine.run(copy);
     Schema stored =
         storedSchemas.computeIfAbsent(projection.output(), output -> asStored(output, file));
     List<ValueList> lists = bound.includedLists();
     for (int i = 0; rows > 0 && i < lists.size(); i++) {
       lists.get(i).noteMatches("SELECT list" + i + " FROM " + Sql.parquet(List.of(file)));
     }
+    CsvFormat csv = batch.shape().csv();
     return new StagedRows(
-        file, rows, stored, batch.shape().csv() == null ? stored : inferred(stored, file));
-  }
-
-  private static long copyCollecting(
-      SqlSession session, String copy, Batch batch, List<MalformedRow> rejected) {
-    session.run("DROP TABLE IF EXISTS reject_errors; DROP TABLE IF EXISTS reject_scans");
-    long rows = session.run(copy);
-    String errors =
-        "SELECT file_path, line, min(error_message), min(csv_line) FROM reject_errors"
-            + " JOIN reject_scans USING (scan_id, file_id) GROUP BY ALL ORDER BY ALL";
-    for (List<@Nullable String> error : session.rows(errors)) {
-      int source = batch.locations().indexOf(Engine.cell(error, 0));
-      rejected.add(
-          new MalformedRow(
-              source,
-              Long.parseLong(Engine.cell(error, 1)),
-              Engine.cell(error, 2),
-              Engine.cell(error, 3).strip()));
-    }
-    return rows;
+        file,
+        rows,
+        stored,
+        csv == null ? stored : inferred(stored, file, csv.rules().withNullMarkers()));
   }
 
   private Projection projectionOf(Batch batch, BatchSql sql) {
     return projections.computeIfAbsent(
         List.of(batch.shape().columns(), batch.locations().size() > 1),
-        shape -> project(engine.describe(sql.select(""))));
+        shape -> project(engine.describe(sql.select())));
   }
 
   private Projection project(Schema selected) {
@@ -127,6 +106,11 @@ final class BatchExecutor {
       int position = firstAdded + (i + firstOwn - firstAdded) % (selected.size() - firstAdded);
       Column column = selected.get(position);
       if (!column.name().equals(BatchSql.SOURCE)) {
+        if (column.type().equals(SqlType.Other.INTERVAL)) {
+          messages.notice(
+              "\"%s\" is an interval, which Polars, pandas and R cannot open, so it is written as text. For seconds, select epoch(...) of it."
+                  .formatted(column.name()));
+        }
         Column storable = column.withType(column.type().storable());
         columns.add(
             Casts.storable("o" + position, column.type(), storable) + " AS c" + output.size());
@@ -147,7 +131,7 @@ final class BatchExecutor {
   }
 
   /** A copied text column takes the sample's type, widened until it holds every staged value. */
-  private Schema inferred(Schema stored, Path file) {
+  private Schema inferred(Schema stored, Path file, TextRules rules) {
     Schema copied =
         stored.filter(
             column -> bound.originOf(column.name()).isPresent() && column.type() == Plain.VARCHAR);
@@ -155,10 +139,12 @@ final class BatchExecutor {
     List<String> open = sampled.filter(column -> column.type() != Plain.VARCHAR).names();
     Schema seen =
         TextTypes.infer(
-            engine,
-            Sql.parquet(List.of(file)),
-            open,
-            open.stream().map(name -> "c" + stored.indexOf(name)).toList());
+                engine,
+                Sql.parquet(List.of(file)),
+                open,
+                open.stream().map(name -> "c" + stored.indexOf(name)).toList(),
+                rules)
+            .noting(messages);
     return stored.merge(
         sampled.merge(seen, bound.query.types::commonOrText), (text, typed) -> typed);
   }
@@ -174,7 +160,7 @@ final class BatchExecutor {
   /** Whether DuckDB can read the files at all; if so, a failure was the query's. */
   boolean isReadable(Batch batch) {
     try {
-      engine.rows("SELECT max(hash(COLUMNS(*))) FROM " + batch.scan(""));
+      engine.rows("SELECT max(hash(COLUMNS(*))) FROM " + batch.scan());
       return true;
     } catch (SqlFailure damaged) {
       return false;

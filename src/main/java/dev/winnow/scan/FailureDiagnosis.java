@@ -1,19 +1,17 @@
 package dev.winnow.scan;
 
-import dev.winnow.duckdb.CsvErrors;
 import dev.winnow.duckdb.SqlFailure;
 import dev.winnow.query.Batch;
 import dev.winnow.query.DateFilter;
 import dev.winnow.support.Failures;
 import dev.winnow.support.FileFailure;
-import java.util.Optional;
 
 /** Tells whether a statement over one file failed because of the file or because of the query. */
 final class FailureDiagnosis {
   private FailureDiagnosis() {}
 
   static RuntimeException of(SqlFailure failure, BatchExecutor executor, Batch batch, Split split) {
-    Optional<String> malformed = CsvErrors.malformedRow(failure);
+
     if (failure.inexact().isPresent()) {
       return Failures.in(split.file(), failure.toFailure());
     } else if (failure.reason().contains(DateFilter.STRAY_DATE)) {
@@ -24,8 +22,7 @@ final class FailureDiagnosis {
               + ". So partitions outside the range may hold its rows too. Filter that column with"
               + " --where, in place of --from, --to and --date-column; add --overwrite if --out"
               + " holds rows already.");
-    } else if (malformed.isPresent()) {
-      return FileFailure.damaged(malformed.get());
+
     } else if (!executor.isReadable(batch)) {
       return FileFailure.damaged(
           "DuckDB cannot decode it: "
@@ -34,8 +31,11 @@ final class FailureDiagnosis {
     String cure =
         failure.reason().contains("Could not convert string")
             ? "That column is text: quote the number that you compare it with, as in '712190', or"
-                + " use TRY_CAST."
-            : "Change the SQL to allow for that value, for instance with TRY(...).";
+                + " use TRY_CAST. For decimal commas in CSV, add --csv decimal_separator=, and"
+                + " --overwrite."
+            : failure
+                .cure()
+                .orElse("Change the SQL to allow for that value, for instance with TRY(...).");
     return Failures.request(
         "the query fails on " + split.file() + ": " + failure.reason() + "\n" + cure);
   }

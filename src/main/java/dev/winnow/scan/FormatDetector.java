@@ -1,12 +1,14 @@
 package dev.winnow.scan;
 
 import dev.winnow.csv.TextFiles;
+import dev.winnow.csv.Unpacker;
 import dev.winnow.io.CostModel;
 import dev.winnow.io.Fetcher;
 import dev.winnow.io.LocalCopy;
 import dev.winnow.model.Span;
 import dev.winnow.model.Spans;
 import dev.winnow.parquet.Footer;
+import dev.winnow.relation.SchemaCache;
 import dev.winnow.support.FileFailure;
 import java.nio.file.Path;
 import java.util.Optional;
@@ -61,7 +63,8 @@ final class FormatDetector {
   FileContent detect(LocalCopy copy, FormatHint hint) {
     if (hint == FormatHint.UNREADABLE) {
       throw FileFailure.damaged(
-          "it is neither Parquet nor CSV. `winnow download` saves such files as they are");
+          "it is neither Parquet nor CSV. Leave it out with --exclude; `winnow download` saves such"
+              + " files as they are");
     }
     if (fetcher.isCapped()) {
       copy.reserve(copy.size());
@@ -93,14 +96,13 @@ final class FormatDetector {
     copy.fetch(Spans.of(start));
     return textFiles
         .firstRows(copy.file().read(start), count)
-        .map(textFiles::plain)
-        .map(this::textContentOf);
+        .map(csv -> new FileContent.Csv(csv.path(), csv.format()));
   }
 
   private FileContent textContentOf(Path plain) {
     return textFiles
-        .formatOf(plain)
-        .<FileContent>map(format -> new FileContent.Csv(plain, format.requireHeader()))
+        .formatOf(plain, name -> false)
+        .<FileContent>map(format -> new FileContent.Csv(plain, format))
         .orElse(new FileContent.Blank());
   }
 
@@ -113,7 +115,7 @@ final class FormatDetector {
     if (Footer.isMagic(copy.file().read(new Span(Math.max(0, copy.size() - 4), copy.size())))) {
       return false;
     }
-    return TextFiles.isPacked(firstBytes(copy));
+    return Unpacker.isPacked(firstBytes(copy));
   }
 
   private void fetchTail(LocalCopy copy) {
@@ -139,8 +141,8 @@ final class FormatDetector {
     CostModel costs = fetcher.costs();
     long columns = costs.costOf(fetcher.hints().likelyNeeded(size), Spans.of(tail));
     // The threshold varies by file, so that near the break-even point both ways are in use. With
-    // one
-    // threshold, all files would swing between exhausting the link and exhausting the connections.
+    // one threshold, all files would swing between exhausting the link and exhausting the
+    // connections.
     double wholeFileBias = 0.4 + 0.1 * (double) (copy.priority() * 3 % 8);
     boolean whole =
         size <= LARGEST_TAKEN_WHOLE

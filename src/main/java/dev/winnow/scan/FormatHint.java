@@ -8,8 +8,8 @@ import java.util.stream.Stream;
 enum FormatHint {
   PARQUET("parquet|parq|pq"),
   /** Would pass for CSV, and give rows of nonsense. */
-  UNREADABLE("(zip|7z|tar|tgz|zst|bz2|xz|(geo|nd)?jsonl?|xml|html?|md|pdf|xlsx?|docx?)(\\.gz)?"),
-  PACKED("gz"),
+  UNREADABLE("(7z|tar|tgz|xz|(geo|nd)?jsonl?|xml|html?|md|pdf|xlsx?|docx?)(\\.(gz|zst|bz2|zip))?"),
+  PACKED("gz|zstd?|bz2|zip"),
   TEXT("[ctp]sv|txt"),
   UNKNOWN("(?s).*");
 

@@ -2,10 +2,13 @@ package dev.winnow.scan;
 
 import dev.winnow.duckdb.Engine;
 import dev.winnow.duckdb.Httpfs;
+import dev.winnow.duckdb.Int96Unit;
 import dev.winnow.http.Http;
 import dev.winnow.http.Origin;
 import dev.winnow.model.Dates;
+import dev.winnow.parquet.ColumnTraits;
 import dev.winnow.parquet.Excerpt;
+import dev.winnow.parquet.Footer;
 import dev.winnow.query.Batch;
 import dev.winnow.query.Batch.Form;
 import dev.winnow.query.BoundQuery;
@@ -23,7 +26,10 @@ final class HttpfsReader implements ParquetReader {
   private final ParquetReader local;
   private final AtomicBoolean proxyIsSet = new AtomicBoolean();
 
-  /** {@code local} takes the files that are on this machine already. */
+  /**
+   * {@code local} takes the files that are on this machine already, and those that DuckDB would
+   * misread.
+   */
   HttpfsReader(Engine engine, Http http, BoundQuery query, ParquetReader local) {
     this.engine = engine;
     this.http = http;
@@ -46,14 +52,15 @@ final class HttpfsReader implements ParquetReader {
             parquet.footer(),
             pushdown.neededColumns(),
             pushdown.condition(query.expectedDays(split.file().id().key())));
-    if (needed.rowCount() == 0) {
+    Footer footer = parquet.footer();
+    if (needed.rowCount() == 0
+        || ColumnTraits.needsExcerpt(footer, pushdown.neededColumns())
+        || pushdown.neededColumns().stream()
+            .anyMatch(column -> ColumnTraits.hasInt96(footer, column))) {
       return local.read(split, file, parquet, dates);
     }
     http.traffic().countExternal(needed.spans().size());
-    boolean misleading =
-        pushdown.filterColumns().stream().anyMatch(parquet.footer()::hasMisleadingStatistics);
-    var shape =
-        new Batch.Shape(parquet.columns(), null, misleading ? Form.MISLEADING : Form.WHOLE, dates);
+    var shape = new Batch.Shape(parquet.columns(), null, Form.WHOLE, dates, Int96Unit.MICROSECONDS);
     // It takes no scratch space, and DuckDB needs many files at once to keep the link busy.
     return FetchedSplit.of(
         split, file, shape, FetchedSplit.Place.SERVER, needed.spans().size() / 32);

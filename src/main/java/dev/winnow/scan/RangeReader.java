@@ -7,15 +7,20 @@ import dev.winnow.model.Condition;
 import dev.winnow.model.Dates;
 import dev.winnow.model.Schema;
 import dev.winnow.model.Spans;
+import dev.winnow.parquet.ColumnTraits;
 import dev.winnow.parquet.Excerpt;
+import dev.winnow.parquet.Footer;
 import dev.winnow.query.Batch;
 import dev.winnow.query.Batch.Form;
 import dev.winnow.query.BoundQuery;
 import dev.winnow.query.Pushdown;
+import dev.winnow.relation.Int96Reading;
+import dev.winnow.support.FileFailure;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.IntStream;
 
 /**
  * Late materialisation: fetches the filter's columns, then the other columns only where rows match.
@@ -84,12 +89,15 @@ final class RangeReader implements ParquetReader {
     private final Excerpt filter;
     private final long skippable;
     private final boolean narrows;
+    private final Footer footer;
+    private Spans fetchedTwice = Spans.NONE;
 
     FileScan(Split split, OpenFile file, FileContent.Parquet parquet, Dates dates) {
       this.split = split;
       this.file = file;
       this.sparseFile = file.copy().file();
       this.dates = dates;
+      this.footer = parquet.footer();
       this.needs = needsOf(parquet.columns(), dates, query.expectedDays(split.file().id().key()));
       this.all = Excerpt.of(parquet.footer(), needs.all().positions(), needs.condition());
       this.filter = Excerpt.of(parquet.footer(), needs.filter().positions(), needs.condition());
@@ -169,15 +177,51 @@ final class RangeReader implements ParquetReader {
       for (; !missing.isEmpty(); missing = missingOrWritten(excerpt)) {
         file.copy().fetch(missing);
       }
-      var shape = new Batch.Shape(columns.schema(), null, form, dates);
+      Int96Reading reading = int96Of(columns);
+      var shape = new Batch.Shape(reading.columns(), null, form, dates, reading.unit());
       return FetchedSplit.of(
           split, file, shape, FetchedSplit.Place.LOCAL_COPY, excerpt.spans().size());
+    }
+
+    private Int96Reading int96Of(Columns columns) {
+      List<Integer> held =
+          IntStream.range(0, columns.positions().size())
+              .filter(i -> ColumnTraits.hasInt96(footer, columns.positions().get(i)))
+              .boxed()
+              .toList();
+      Int96Reading reading =
+          Int96Reading.of(query.query.engine, List.of(sparseFile.path()), columns.schema(), held);
+      reading
+          .refusals()
+          .forEach(
+              (i, reason) -> {
+                throw FileFailure.damaged(
+                    "column \""
+                        + columns.schema().get(i).name()
+                        + "\" "
+                        + reason
+                        + ". Leave it out of the query");
+              });
+      return reading;
+    }
+
+    /** The damage may have happened on the way, so such pages are fetched once more. */
+    private Spans damagedIn(Excerpt excerpt) {
+      Spans damaged = excerpt.damaged(sparseFile);
+      if (!damaged.isEmpty()
+          && (!damaged.intersect(fetchedTwice).isEmpty() || !file.copy().forget(damaged))) {
+        throw FileFailure.damaged(
+            "the page at byte " + damaged.hull().start() + " fails its checksum");
+      }
+      fetchedTwice = fetchedTwice.union(damaged);
+      return damaged;
     }
 
     private Spans missingOrWritten(Excerpt excerpt) {
       return cpu.run(
           () -> {
-            Spans missing = excerpt.missing(sparseFile);
+            Spans unfetched = excerpt.missing(sparseFile);
+            Spans missing = unfetched.isEmpty() ? damagedIn(excerpt) : unfetched;
             if (missing.isEmpty()) {
               excerpt.write(sparseFile);
             }

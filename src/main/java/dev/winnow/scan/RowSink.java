@@ -21,6 +21,6 @@ public interface RowSink {
     return false;
   }
 
-  /** Called before {@link #accept} for the same files. */
-  default void acceptRejects(List<FileId> files, List<MalformedRow> rows) {}
+  /** Called before {@link #accept} for the same file. */
+  default void acceptRejects(FileId file, List<MalformedRow> rows) {}
 }

@@ -189,6 +189,9 @@ public final class ScanPipeline {
         throw stoppedBy;
       }
     }
+    if (ready != null) {
+      ready.reader().noteMissingColumns();
+    }
     return new ScanResult.Finished(Map.copyOf(failures));
   }
 

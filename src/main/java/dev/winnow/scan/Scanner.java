@@ -8,6 +8,7 @@ import dev.winnow.io.ReadHints;
 import dev.winnow.io.ScratchSpace;
 import dev.winnow.model.Messages;
 import dev.winnow.options.Settings;
+import dev.winnow.relation.SchemaCache;
 import dev.winnow.support.Tasks;
 
 /** Puts scan pipelines together. What one scan learns of the files' layout serves the next. */
@@ -70,7 +71,7 @@ public final class Scanner {
         detector,
         tracker,
         (query, sink, outcomes) -> {
-          var executor = new BatchExecutor(query);
+          var executor = new BatchExecutor(query, messages);
           var selector = new RowSelector(tasks, executor);
           ParquetReader reader =
               new RangeReader(fetcher, cpu, query, selector, limit.matchingRows());
@@ -81,6 +82,7 @@ public final class Scanner {
               new Stager(
                   query,
                   executor,
+                  textFiles.check(),
                   sink,
                   outcomes,
                   new HttpfsRetries(http, tasks, messages),

@@ -60,7 +60,12 @@ public final class SchemaSampler {
     boolean lastIsUnrelated =
         last.origin() == TypeOrigin.INFERRED
             && last.columns().names().stream().noneMatch(ends.get(0).columns()::has);
-    return lastIsUnrelated ? ends.subList(0, 1) : ends;
+    if (lastIsUnrelated) {
+      return ends.subList(0, 1);
+    }
+    types.requireAlike(last, ends.get(0));
+    types.requireAlike(ends.get(0), last);
+    return ends;
   }
 
   /** Goes on past blank files for as long as it takes, but not past many that fail. */

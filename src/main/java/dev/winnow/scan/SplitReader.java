@@ -1,15 +1,24 @@
 package dev.winnow.scan;
 
+import dev.winnow.duckdb.Int96Unit;
+import dev.winnow.model.Column;
 import dev.winnow.model.Dates;
 import dev.winnow.model.Messages;
 import dev.winnow.model.Schema;
 import dev.winnow.model.TypeOrigin;
+import dev.winnow.parquet.ColumnTraits;
 import dev.winnow.query.Batch;
 import dev.winnow.query.BoundQuery;
+import dev.winnow.query.ColumnCheck;
 import dev.winnow.query.SourceTypes;
 import dev.winnow.support.Disk;
+import dev.winnow.support.Failures;
 import dev.winnow.support.FileFailure;
+import dev.winnow.support.SafeText;
+import dev.winnow.types.WholeNumbers;
 import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 
 /** Checks a file against the query's types, and fetches what the query needs of it. */
@@ -18,18 +27,23 @@ final class SplitReader {
   private final ParquetReader parquetReader;
   private final Outcomes outcomes;
   private final Messages messages;
+  private final MissingColumns missing;
+  private final Set<Schema> alike = ConcurrentHashMap.newKeySet();
 
   SplitReader(BoundQuery query, ParquetReader parquetReader, Outcomes outcomes, Messages messages) {
     this.query = query;
     this.parquetReader = parquetReader;
     this.outcomes = outcomes;
     this.messages = messages;
+    this.missing = new MissingColumns(query);
   }
 
   /** Empty if the file needs wider types, which has then been reported. */
   Optional<FetchedSplit> read(Split split, OpenFile file) {
     FileContent content = file.content();
     if (content instanceof FileContent.Parquet parquet) {
+      requireExactDecimals(parquet);
+      check(parquet.columns());
       return fits(split, parquet.columns(), TypeOrigin.STORED)
           ? Optional.of(
               parquetReader.read(split, file, parquet, trimmedDays(split, parquet.columns())))
@@ -48,8 +62,10 @@ final class SplitReader {
     if (columns.names().stream().noneMatch(query.sampled()::has)) {
       throw FileFailure.damaged(
           "its first row names none of the other files' columns, so it has no header or holds other"
-              + " data");
+              + " data. Leave it out with --exclude, or add --csv header=false --csv names="
+              + SafeText.shorten(String.join(",", query.sampled().names()), 300));
     }
+    check(columns);
     SourceTypes types = query.sourceTypes();
     Predicate<String> isNew = name -> types.decidesAnswer(name) && !query.sampled().has(name);
     Schema added =
@@ -60,9 +76,40 @@ final class SplitReader {
       return Optional.empty();
     }
     var shape =
-        new Batch.Shape(columns, csv.format(), Batch.Form.WHOLE, trimmedDays(split, columns));
+        new Batch.Shape(
+            columns,
+            csv.format(),
+            Batch.Form.WHOLE,
+            trimmedDays(split, columns),
+            Int96Unit.MICROSECONDS);
     return Optional.of(
         FetchedSplit.of(split, file, shape, FetchedSplit.Place.LOCAL_COPY, Disk.size(csv.file())));
+  }
+
+  private void check(Schema columns) {
+    if (!alike.contains(columns)) {
+      ColumnCheck.requireAlike(query.query, columns, query.sampled());
+      alike.add(columns);
+    }
+    missing.count(columns);
+  }
+
+  private void requireExactDecimals(FileContent.Parquet parquet) {
+    for (int i = 0; i < parquet.columns().size(); i++) {
+      Column column = parquet.columns().get(i);
+      if (ColumnTraits.hasWideDecimal(parquet.footer(), i) && query.query.uses(column.name())) {
+        WholeNumbers.refusalOfWideDecimal(column, query.query.declaredType(column.name()))
+            .ifPresent(
+                reason -> {
+                  throw Failures.data(reason);
+                });
+      }
+    }
+  }
+
+  /** For the end of a scan. */
+  void noteMissingColumns() {
+    missing.note().ifPresent(messages::notice);
   }
 
   private boolean fits(Split split, Schema columns, TypeOrigin origin) {

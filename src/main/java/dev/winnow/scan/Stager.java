@@ -1,7 +1,7 @@
 package dev.winnow.scan;
 
+import dev.winnow.csv.CsvCheck;
 import dev.winnow.csv.CsvFormat;
-import dev.winnow.duckdb.CsvErrors;
 import dev.winnow.duckdb.SqlFailure;
 import dev.winnow.model.Dates;
 import dev.winnow.model.FileId;
@@ -16,31 +16,37 @@ import dev.winnow.query.SourceTypes;
 import dev.winnow.support.Disk;
 import dev.winnow.support.FileFailure;
 import dev.winnow.support.Words;
+import dev.winnow.types.TextRules;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Runs the query over a batch of splits, and hands the rows to the sink. */
 final class Stager {
   private final BoundQuery query;
   private final BatchExecutor executor;
+  private final CsvCheck csvCheck;
   private final RowSink sink;
   private final Outcomes outcomes;
   private final HttpfsRetries retries;
   private final Messages messages;
 
+  /** Until then a null marker in a typed column fails its statement, so that the user is told. */
+  private volatile boolean nullMarkersAreNoted;
+
   Stager(
       BoundQuery query,
       BatchExecutor executor,
+      CsvCheck csvCheck,
       RowSink sink,
       Outcomes outcomes,
       HttpfsRetries retries,
       Messages messages) {
     this.query = query;
     this.executor = executor;
+    this.csvCheck = csvCheck;
     this.sink = sink;
     this.outcomes = outcomes;
     this.retries = retries;
@@ -50,7 +56,10 @@ final class Stager {
   /** Reports failures and never throws. */
   void stage(List<FetchedSplit> splits) {
     try {
-      if (splits.size() == 1 || query.usesUnnamedColumns() || !tryTogether(splits)) {
+      if (splits.size() == 1
+          || query.usesUnnamedColumns()
+          || needsCheck(batchOf(splits))
+          || !tryTogether(splits)) {
         splits.forEach(this::stageAlone);
       }
     } catch (RuntimeException | OutOfMemoryError e) {
@@ -63,7 +72,7 @@ final class Stager {
   /** False if it takes one file at a time to find out which is at fault. */
   private boolean tryTogether(List<FetchedSplit> splits) {
     try {
-      run(splits, splits.get(0).shape());
+      run(splits, batchOf(splits));
       return true;
     } catch (SqlFailure | FileFailure failure) {
       messages.detail("a batch of " + splits.size() + " files failed: " + failure.getMessage());
@@ -71,66 +80,97 @@ final class Stager {
     }
   }
 
+  private static @Nullable Batch batchOf(List<FetchedSplit> splits) {
+    Batch.Shape shape = splits.get(0).shape();
+    return shape == null ? null : FetchedSplit.batchOf(shape, splits);
+  }
+
   private void stageAlone(FetchedSplit fetched) {
-    Batch.Shape shape = fetched.shape();
     try {
-      try {
-        run(List.of(fetched), shape);
-      } catch (SqlFailure failure) {
-        recover(fetched, Objects.requireNonNull(shape), failure);
-      }
+      stageAlone(fetched, batchOf(List.of(fetched)));
     } catch (FileFailure failure) {
       outcomes.failed(fetched.split(), failure);
     }
   }
 
-  /** The rows that the dialect was sniffed from may have held no escaped quote. */
-  private void recover(FetchedSplit fetched, Batch.Shape shape, SqlFailure failure) {
-    CsvFormat csv = shape.csv();
-    if (csv == null || CsvErrors.malformedRow(failure).isEmpty()) {
-      widenOrFail(fetched, shape, failure);
+  private void stageAlone(FetchedSplit fetched, @Nullable Batch batch) {
+    if (needsCheck(batch)) {
+      stageChecked(fetched, Objects.requireNonNull(batch));
       return;
     }
-    var other =
-        new Batch.Shape(shape.columns(), csv.withOtherEscape(), shape.form(), shape.dates());
+    boolean allowsNullMarkers = nullMarkersAreNoted;
     try {
-      run(List.of(fetched), other);
-    } catch (SqlFailure again) {
-      boolean parses = executor.isReadable(FetchedSplit.batchOf(other, List.of(fetched)));
-      widenOrFail(fetched, parses ? other : shape, parses ? again : failure);
+      run(List.of(fetched), batch);
+    } catch (SqlFailure failure) {
+      CsvFormat csv = Objects.requireNonNull(batch).shape().csv();
+      if (csv != null
+          && !allowsNullMarkers
+          && failure.inexact().filter(lost -> TextRules.isNullMarker(lost.value())).isPresent()) {
+        messages.notice(TextRules.NULL_MARKER_NOTE);
+        nullMarkersAreNoted = true;
+        stageAlone(fetched, batch);
+      } else if (csv != null && !csv.isChecked()) {
+        stageChecked(fetched, batch);
+      } else {
+        widenOrFail(fetched, batch, failure);
+      }
     }
   }
 
-  private void widenOrFail(FetchedSplit fetched, Batch.Shape shape, SqlFailure failure) {
-    CsvFormat csv = shape.csv();
+  private static boolean needsCheck(@Nullable Batch batch) {
+    CsvFormat csv = batch == null ? null : batch.shape().csv();
+    return csv != null && csv.needsCheck();
+  }
+
+  private void stageChecked(FetchedSplit fetched, Batch batch) {
+    CsvFormat csv = Objects.requireNonNull(batch.shape().csv());
+    Path file = fetched.file().localFile();
+    CsvCheck.Checked checked =
+        csvCheck.of(
+            file,
+            csv,
+            sink.collectsRejects() ? CsvCheck.Malformed.COLLECT : CsvCheck.Malformed.REFUSE);
+    try {
+      if (!checked.rejects().isEmpty()) {
+        sink.acceptRejects(fetched.split().id(), checked.rejects());
+      }
+      stageAlone(
+          fetched,
+          new Batch(
+              batch.shape().with(checked.format()),
+              List.of(checked.file().toString()),
+              batch.keys()));
+    } finally {
+      if (!checked.file().equals(file)) {
+        Disk.delete(checked.file());
+      }
+    }
+  }
+
+  private void widenOrFail(FetchedSplit fetched, Batch batch, SqlFailure failure) {
+    CsvFormat csv = batch.shape().csv();
     Optional<ScanResult.NeedsWiderTypes> wider = Optional.empty();
     if (csv != null && failure.inexact().isPresent()) {
       SourceTypes types = query.sourceTypes();
       Schema own =
-          types.ofCsv(csv, fetched.file().localFile(), types::decidesAnswer, Long.MAX_VALUE);
+          types.ofCsv(csv, Path.of(batch.locations().get(0)), types::decidesAnswer, Long.MAX_VALUE);
       wider = ScanResult.NeedsWiderTypes.of(query, fetched.split().id(), own, TypeOrigin.INFERRED);
     }
     outcomes.needsWiderTypes(
-        wider.orElseThrow(
-            () ->
-                FailureDiagnosis.of(
-                    failure,
-                    executor,
-                    FetchedSplit.batchOf(shape, List.of(fetched)),
-                    fetched.split())));
+        wider.orElseThrow(() -> FailureDiagnosis.of(failure, executor, batch, fetched.split())));
   }
 
-  private void run(List<FetchedSplit> splits, Batch.@Nullable Shape shape) {
+  private void run(List<FetchedSplit> splits, @Nullable Batch batch) {
     outcomes.requireNotAborted();
     FetchedSplit first = splits.get(0);
     List<FileId> files = splits.stream().map(fetched -> fetched.split().id()).toList();
     StagedRows staged = null;
-    if (shape != null) {
-      Supplier<StagedRows> statement = () -> execute(FetchedSplit.batchOf(shape, splits), files);
+    if (batch != null) {
+      // Each try at the server takes the links as they are then.
       staged =
           first.place() == FetchedSplit.Place.SERVER
-              ? retries.run(splits, statement)
-              : statement.get();
+              ? retries.run(splits, () -> execute(FetchedSplit.batchOf(batch.shape(), splits)))
+              : execute(batch);
     }
     long rows = staged == null ? 0 : staged.rows();
     Dates dates = first.split().dates();
@@ -150,11 +190,18 @@ final class Stager {
     outcomes.staged(splits.stream().map(FetchedSplit::split).toList(), rows);
   }
 
-  private StagedRows execute(Batch batch, List<FileId> files) {
+  private StagedRows execute(Batch batch) {
     Path file = sink.newFile();
+    CsvFormat csv = batch.shape().csv();
     try {
       return executor.stage(
-          batch, file, sink.collectsRejects() ? rows -> sink.acceptRejects(files, rows) : null);
+          csv == null || nullMarkersAreNoted
+              ? batch
+              : new Batch(
+                  batch.shape().with(csv.with(csv.rules().withoutNullMarkers())),
+                  batch.locations(),
+                  batch.keys()),
+          file);
     } catch (SqlFailure failure) {
       Disk.delete(file);
       throw failure;

@@ -47,6 +47,11 @@ public interface Catalog extends AutoCloseable {
     return file.name();
   }
 
+  /** The file's path below the source's root, with forward slashes. */
+  default String pathOf(FileId file) {
+    return file.name();
+  }
+
   /** The files of the selection that the fewest requests bring, and the size of the whole. */
   Page firstPage(Selection selection);
 

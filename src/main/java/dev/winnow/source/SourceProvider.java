@@ -1,6 +1,5 @@
 package dev.winnow.source;
 
-import dev.winnow.duckdb.Engine;
 import dev.winnow.http.Http;
 import dev.winnow.model.Messages;
 import dev.winnow.options.Settings;
@@ -16,18 +15,18 @@ import java.util.function.Supplier;
  */
 public interface SourceProvider {
   /**
-   * What a source may use. The client and the engine start when they are first asked for.
+   * What a source may use. The client starts when it is first asked for.
    *
    * @param output the folder that the command writes to, whose files are never a source
    */
   record Context(
       Supplier<Http> http,
-      Supplier<Engine> engine,
       Tasks tasks,
       Messages messages,
       Clock clock,
       Map<String, String> environment,
-      Optional<Path> output) {
+      Optional<Path> output,
+      FilteredCatalog.Use use) {
     /** Without the environment, which holds keys. */
     @Override
     public String toString() {

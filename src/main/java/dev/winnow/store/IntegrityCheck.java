@@ -1,17 +1,14 @@
 package dev.winnow.store;
 
+import dev.winnow.io.LocalParquet;
 import dev.winnow.model.Span;
 import dev.winnow.model.Spans;
-import dev.winnow.parquet.FetchedBytes;
-import dev.winnow.parquet.Footer;
 import dev.winnow.store.journal.Holding;
 import dev.winnow.store.journal.JournalEntry;
 import dev.winnow.store.journal.OutputFile;
 import dev.winnow.store.journal.StagedFile;
 import dev.winnow.store.journal.StoreState;
 import dev.winnow.support.Disk;
-import java.io.IOException;
-import java.io.RandomAccessFile;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -42,7 +39,7 @@ public final class IntegrityCheck {
       } else if (!file.checksum().isEmpty() && !Disk.checksum(path).equals(file.checksum())) {
         return Optional.of("fails its checksum");
       }
-      return file.rows() == 0 || rowsIn(path, file.bytes()) == file.rows()
+      return file.rows() == 0 || new LocalParquet(path).footer().rowCount() == file.rows()
           ? Optional.empty()
           : Optional.of("has another number of rows");
     } catch (UncheckedIOException e) {
@@ -50,31 +47,6 @@ public final class IntegrityCheck {
         throw e;
       }
       return Optional.of("is missing");
-    }
-  }
-
-  private static long rowsIn(Path path, long size) {
-    var whole =
-        new FetchedBytes() {
-          @Override
-          public Spans held() {
-            return Spans.of(new Span(0, size));
-          }
-
-          @Override
-          public byte[] read(Span span) {
-            return Disk.get(() -> readFully(path, span));
-          }
-        };
-    return new Footer(whole, Footer.locate(whole, size)).rowCount();
-  }
-
-  private static byte[] readFully(Path path, Span span) throws IOException {
-    try (var file = new RandomAccessFile(path.toFile(), "r")) {
-      byte[] bytes = new byte[(int) span.length()];
-      file.seek(span.start());
-      file.readFully(bytes);
-      return bytes;
     }
   }
 

@@ -3,7 +3,7 @@ package dev.winnow.store;
 import dev.winnow.model.Dates;
 import dev.winnow.model.Description;
 import dev.winnow.model.Schema;
-import dev.winnow.relation.Relation;
+import dev.winnow.relation.Part;
 import dev.winnow.store.journal.Layout;
 import dev.winnow.store.journal.OutputFile;
 import dev.winnow.store.journal.StoreState;
@@ -94,7 +94,7 @@ public final class PulledFolder {
   }
 
   /** Its files, with the partition columns at their true types. */
-  public Relation.Part part() {
+  public Part part() {
     List<Path> missing = files().stream().filter(file -> !Files.exists(file)).toList();
     if (state.files().isEmpty()) {
       throw Failures.incomplete(
@@ -109,8 +109,7 @@ public final class PulledFolder {
   }
 
   /** Output files as the engine reads them, with the columns that only their folders name. */
-  public static Relation.Part partOf(
-      OutputFolder folder, Layout layout, Collection<OutputFile> files) {
+  public static Part partOf(OutputFolder folder, Layout layout, Collection<OutputFile> files) {
     Map<String, List<@Nullable String>> constants = new HashMap<>();
     for (OutputFile file : files) {
       for (int key = 0; key < file.values().size(); key++) {
@@ -120,7 +119,7 @@ public final class PulledFolder {
       }
     }
     List<Path> paths = files.stream().map(file -> folder.data().resolve(file.path())).toList();
-    return new Relation.Part(paths, layout.stored(), null, layout.inFolderNames(), constants);
+    return Part.parquet(paths, layout.stored()).withConstants(layout.inFolderNames(), constants);
   }
 
   public Verification verify(Tasks tasks, int parallelism) {

@@ -14,7 +14,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 
@@ -50,26 +49,19 @@ public final class RejectLog {
     }
   }
 
-  /** Durable before the files count as read. */
-  public void keep(List<FileId> files, List<MalformedRow> rejects) {
-    Map<Integer, List<MalformedRow>> byFile =
-        rejects.stream().collect(Collectors.groupingBy(MalformedRow::fileNumber));
-    byFile.forEach(
-        (number, rows) -> {
-          FileId file = files.get(number);
-          Path kept = Disk.folder(folder).resolve(file.fingerprint());
-          String lines =
-              rows.stream()
-                  .map(
-                      row ->
-                          CsvText.line(
-                                  List.of(
-                                      file.toString(), "" + row.line(), row.reason(), row.text()))
-                              + "\n")
-                  .collect(Collectors.joining());
-          Disk.run(() -> Files.writeString(kept, lines));
-          Disk.sync(kept);
-        });
+  /** Durable before the file counts as read. */
+  public void keep(FileId file, List<MalformedRow> rows) {
+    Path kept = Disk.folder(folder).resolve(file.fingerprint());
+    String lines =
+        rows.stream()
+            .map(
+                row ->
+                    CsvText.line(
+                            List.of(file.toString(), "" + row.line(), row.reason(), row.text()))
+                        + "\n")
+            .collect(Collectors.joining());
+    Disk.run(() -> Files.writeString(kept, lines));
+    Disk.sync(kept);
   }
 
   /** Writes the user's file for the sources that the output now holds. */

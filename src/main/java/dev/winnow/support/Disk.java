@@ -5,6 +5,7 @@ import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.RandomAccessFile;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
@@ -102,6 +103,18 @@ public final class Disk {
         () -> {
           try (InputStream in = Files.newInputStream(file)) {
             return in.readNBytes(length);
+          }
+        });
+  }
+
+  public static byte[] read(Path file, long start, int length) {
+    return get(
+        () -> {
+          try (var opened = new RandomAccessFile(file.toFile(), "r")) {
+            byte[] bytes = new byte[length];
+            opened.seek(start);
+            opened.readFully(bytes);
+            return bytes;
           }
         });
   }

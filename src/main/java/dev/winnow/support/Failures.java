@@ -64,7 +64,8 @@ public final class Failures {
             message
                 + "\n"
                 + "Any other files' rows are kept. Run the same command again once these are mended"
-                + " at their source.")
+                + " at their source, or with --exclude. A new --csv or --encoding needs --overwrite"
+                + " too.")
         : incomplete(
             message
                 + "\nAny other files' rows are kept. Run the same command again to retry these.");

@@ -50,12 +50,17 @@ public final class Words {
 
   /** Up to three candidates, quoted, that a mistyped name could have meant; the likeliest first. */
   public static String nearest(String typed, Collection<String> candidates) {
-    String wanted = typed.toLowerCase(Locale.ROOT);
-    return candidates.stream()
-        .sorted(Comparator.comparingInt(name -> distance(wanted, name.toLowerCase(Locale.ROOT))))
+    return byLikeness(typed, candidates).stream()
         .limit(3)
         .map(name -> '"' + name + '"')
         .collect(Collectors.joining(" or "));
+  }
+
+  public static List<String> byLikeness(String typed, Collection<String> candidates) {
+    String wanted = typed.toLowerCase(Locale.ROOT);
+    return candidates.stream()
+        .sorted(Comparator.comparingInt(name -> distance(wanted, name.toLowerCase(Locale.ROOT))))
+        .toList();
   }
 
   /** Edit distance, except that a name which contains what was typed counts as very near. */

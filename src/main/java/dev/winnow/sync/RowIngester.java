@@ -23,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Future;
+import java.util.function.BiConsumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -35,10 +36,12 @@ public final class RowIngester implements Ingester {
   private final RowPublisher publisher;
   private final Stamps stamps;
   private final Optional<RejectLog> rejects;
+  private final BiConsumer<BoundQuery, List<SourceFile>> check;
   private final ProgressTracker tracker;
   private final Tasks tasks;
   private final Messages messages;
 
+  /** {@code check} may refuse a query before the files that are due are read. */
   public RowIngester(
       Store store,
       Scanner scanner,
@@ -46,6 +49,7 @@ public final class RowIngester implements Ingester {
       RowPublisher publisher,
       Stamps stamps,
       Optional<RejectLog> rejects,
+      BiConsumer<BoundQuery, List<SourceFile>> check,
       ProgressTracker tracker,
       Tasks tasks,
       Messages messages) {
@@ -56,6 +60,7 @@ public final class RowIngester implements Ingester {
     this.publisher = publisher;
     this.stamps = stamps;
     this.rejects = rejects;
+    this.check = check;
     this.tracker = tracker;
     this.tasks = tasks;
     this.messages = messages;
@@ -93,7 +98,8 @@ public final class RowIngester implements Ingester {
         Tasks.await(starting);
       }
       if (starting == null && hasBothEnds) {
-        earlyStart = tasks.call(() -> start(types.sample(firstAndLastPages, pipeline)));
+        earlyStart =
+            tasks.call(() -> start(types.sample(firstAndLastPages, pipeline), firstAndLastPages));
       }
       add(due);
     }
@@ -105,8 +111,9 @@ public final class RowIngester implements Ingester {
       rotated.forEach(pipeline::add);
     }
 
-    private JournalEntry.Sampled start(JournalEntry.Sampled sampled) {
+    private JournalEntry.Sampled start(JournalEntry.Sampled sampled, List<SourceFile> due) {
       BoundQuery query = types.bind(sampled.columns());
+      check.accept(query, due);
       String signature = types.signatureOf(sampled);
       store.recordSampled(sampled);
       messages.detail("the source has " + sampled.columns());
@@ -129,7 +136,7 @@ public final class RowIngester implements Ingester {
         sampled = Tasks.await(starting);
       } else {
         Optional<JournalEntry.Sampled> before = store.holdings().sampled();
-        sampled = start(typesFor(plan));
+        sampled = start(typesFor(plan), plan.toRead().stream().map(Split::file).toList());
         // Other types may make other files due.
         add(before.equals(Optional.of(sampled)) ? plan.toRead() : replan.get().toRead());
       }

@@ -78,7 +78,12 @@ public final class RowPublisher {
   private void publish(BoundQuery query, Change change, int filesAPartition) {
     var target =
         new Publisher.Target(
-            query.output(), query.partitionBy(), query::declaredOutput, output.rowGroupSize());
+            query.output(),
+            query.partitionBy(),
+            query::declaredOutput,
+            query::isDeclared,
+            query.query.textRules,
+            output.rowGroupSize());
     var publisher = new Publisher(store, engine, tasks, target, messages);
     publisher.publish(change);
     publisher.compact(filesAPartition);

@@ -53,7 +53,7 @@ final class StoreSink implements RowSink {
   }
 
   @Override
-  public void acceptRejects(List<FileId> files, List<MalformedRow> rows) {
-    rejects.orElseThrow().keep(files, rows);
+  public void acceptRejects(FileId file, List<MalformedRow> rows) {
+    rejects.orElseThrow().keep(file, rows);
   }
 }

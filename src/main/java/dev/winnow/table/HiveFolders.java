@@ -2,6 +2,7 @@ package dev.winnow.table;
 
 import dev.winnow.duckdb.Engine;
 import dev.winnow.model.Schema;
+import dev.winnow.relation.Part;
 import dev.winnow.relation.Relation;
 import dev.winnow.support.Disk;
 import dev.winnow.support.PathNames;
@@ -33,15 +34,11 @@ final class HiveFolders {
                 .toList());
   }
 
-  Schema columns() {
-    return columns;
-  }
-
-  /** For each column, its value in each of these files. */
-  Map<String, List<@Nullable String>> constantsOf(List<Path> files) {
+  /** {@code files} are the part's own, in its order. */
+  Part addTo(Part part, List<Path> files) {
     Map<String, List<@Nullable String>> constants = new LinkedHashMap<>();
     columns.names().forEach(key -> constants.put(key, valuesOf(key, files)));
-    return constants;
+    return part.withConstants(columns, constants);
   }
 
   private List<@Nullable String> valuesOf(String key, List<Path> files) {

@@ -1,14 +1,15 @@
 package dev.winnow.table;
 
-import dev.winnow.csv.CsvFormat;
 import dev.winnow.csv.TextFiles;
 import dev.winnow.duckdb.Engine;
-import dev.winnow.duckdb.SqlFailure;
+import dev.winnow.io.ScratchSpace;
+import dev.winnow.model.Messages;
 import dev.winnow.model.Schema;
 import dev.winnow.model.TypeOrigin;
+import dev.winnow.options.Excludes;
 import dev.winnow.options.Settings;
+import dev.winnow.relation.Part;
 import dev.winnow.relation.Relation;
-import dev.winnow.relation.Relation.Part;
 import dev.winnow.store.OutputFolder;
 import dev.winnow.store.PulledFolder;
 import dev.winnow.support.Disk;
@@ -20,12 +21,12 @@ import dev.winnow.types.Types;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
 
 /** Opens a pulled folder, a file, a folder or a glob as one table, changing no value. */
 public final class LocalData {
@@ -42,33 +43,40 @@ public final class LocalData {
     READ
   }
 
-  private final Tasks tasks;
-  private final Settings.Parsing parsing;
+  /** Whether a CSV file's columns get other types than text. */
+  enum Guessing {
+    NONE,
+    TYPES
+  }
+
+  /** {@code isKnownName} accepts a name that proves a line to be a header. */
+  private record Request(
+      Schema declared, CsvPart.Cells cells, Predicate<String> isKnownName, Excludes excludes) {}
+
   private final Engine engine;
+  private final Tasks tasks;
   private final Types types;
   private final TextFiles textFiles;
+  private final ParquetParts parquetParts;
+  private final Messages messages;
 
-  /** The file that each unpacked one came from. */
-  private final Map<Path, Path> originals = new ConcurrentHashMap<>();
-
-  public LocalData(Engine engine, Tasks tasks, TextFiles textFiles, Settings.Parsing parsing) {
+  public LocalData(
+      Engine engine, Tasks tasks, TextFiles textFiles, ScratchSpace scratch, Messages messages) {
     this.engine = engine;
     this.tasks = tasks;
     this.types = new Types(engine);
     this.textFiles = textFiles;
-    this.parsing = parsing;
+    this.parquetParts = new ParquetParts(engine, scratch);
+    this.messages = messages;
   }
 
   /** Follows {@code --types} and {@code --all-text}. */
-  public Table open(String path, IfIncomplete ifIncomplete) {
-
-    Table table =
-        read(
-            path,
-            ifIncomplete,
-            parsing.allText() ? Guessing.NONE : Guessing.TYPES,
-            parsing.types());
-    for (String name : parsing.types().keySet()) {
+  public Table open(
+      String path, IfIncomplete ifIncomplete, Settings.Parsing parsing, Excludes excludes) {
+    Schema declared = types.declared(parsing.types());
+    var cells = new CsvPart.Cells(name -> !parsing.allText() && !declared.has(name), false);
+    Table table = read(path, ifIncomplete, new Request(declared, cells, declared::has, excludes));
+    for (String name : declared.names()) {
       if (!table.rows().schema().has(name)) {
         throw Failures.request(
             "no column \"%s\" in --types. Did you mean %s?"
@@ -78,128 +86,112 @@ public final class LocalData {
     return table;
   }
 
-  public Relation sideTable(Path path) {
-    return read(path.toString(), IfIncomplete.REFUSE, Guessing.TYPES, Map.of()).rows();
+  /** Spaces around a cell of a text file are an accident here. */
+  Relation sideFile(Path path, Guessing guessing, Predicate<String> isKnownName) {
+    return read(
+            path.toString(),
+            IfIncomplete.REFUSE,
+            new Request(
+                Schema.EMPTY,
+                new CsvPart.Cells(name -> guessing == Guessing.TYPES, true),
+                isKnownName,
+                Excludes.none()))
+        .rows();
   }
 
-  /** The cells of a CSV file stay text. */
-  Relation untyped(Path path) {
-    return read(path.toString(), IfIncomplete.REFUSE, Guessing.NONE, Map.of()).rows();
-  }
-
-  private enum Guessing {
-    NONE,
-    TYPES
-  }
-
-  private Table read(
-      String path, IfIncomplete ifIncomplete, Guessing guessing, Map<String, String> typed) {
-
-    Schema declared = types.declared(typed);
+  private Table read(String path, IfIncomplete ifIncomplete, Request request) {
     Optional<DatabaseTable> stored =
         DatabaseTable.parse(path).filter(table -> Files.isRegularFile(table.file()));
     Optional<OutputFolder> pull =
         LocalFiles.folderAt(path).map(OutputFolder::at).filter(OutputFolder::holdsPull);
-    if (stored.isPresent() && !typed.isEmpty()) {
+    if (stored.isPresent() && request.declared().size() > 0) {
       throw Failures.request("--types does not apply to a database's table. Use CAST in the SQL.");
     } else if (stored.isPresent()) {
       return new Table(stored.get().read(engine), List.of(stored.get().file()));
     } else if (pull.isPresent()) {
       var pulled = new PulledFolder(pull.get());
-      if (ifIncomplete == IfIncomplete.REFUSE) {
-        pulled.unfinished().ifPresent(why -> refuse(path, why));
+      if (ifIncomplete == IfIncomplete.REFUSE && pulled.unfinished().isPresent()) {
+        throw Failures.incomplete(
+            path
+                + " is incomplete: "
+                + pulled.unfinished().get()
+                + ". To read it as it is, use --allow-incomplete.");
       }
       return new Table(
-          join(List.of(pulled.part()), List.of(pulled.schema()), declared), pulled.files());
+          join(List.of(pulled.part()), List.of(pulled.schema()), request, TypeOrigin.STORED),
+          pulled.files());
     }
-    LocalFiles found = LocalFiles.find(() -> engine, path);
-    List<Path> files = found.files();
-    List<Part> parts = partsOf(files, new HiveFolders(engine, found.root(), files));
+    LocalFiles found = LocalFiles.find(path);
+    List<Path> files = found.data(request.excludes(), messages);
     return new Table(
-        join(
-            parts,
-            parts.stream().map(part -> schemaOf(part, guessing, declared)).toList(),
-            declared),
-        files);
+        readFiles(files, new HiveFolders(engine, found.root(), files), request), files);
   }
 
-  private Relation join(List<Part> parts, List<Schema> schemas, Schema declared) {
-    TypeOrigin typeOrigin =
-        parts.stream().anyMatch(part -> part.csv() != null)
-            ? TypeOrigin.INFERRED
-            : TypeOrigin.STORED;
-    Schema schema =
-        types.merge(
-            schemas, columns -> declared.filter(column -> columns.has(column.name())), typeOrigin);
-    return Relation.of(parts, schema, declared);
-  }
-
-  private static void refuse(String path, String why) {
-    throw Failures.incomplete(
-        path + " is incomplete: " + why + ". To read it as it is, use --allow-incomplete.");
-  }
-
-  /** A CSV file is read through here once, which also finds any malformed row. */
-  private Schema schemaOf(Part part, Guessing guessing, Schema declared) {
-    if (part.csv() == null || guessing == Guessing.NONE) {
-      return part.columns();
-    }
-    try {
-      List<String> open = part.stored().filter(column -> !declared.has(column.name())).names();
-      return part.columns().merge(Relation.inferTypes(engine, part, open), (text, typed) -> typed);
-    } catch (SqlFailure failure) {
-      throw Failures.in(originalOf(part.files().get(0)), failure.toFailure());
-    }
-  }
-
-  private List<Part> partsOf(List<Path> files, HiveFolders folders) {
-    List<Path> plain = tasks.map(files, engine.threads(), file -> about(file, this::unpack));
-
-    List<Path> parquet = new ArrayList<>();
+  private Relation readFiles(List<Path> files, HiveFolders folders, Request request) {
+    List<Path> plain =
+        tasks.map(files, engine.threads(), file -> about(file, () -> textFiles.plain(file)));
+    Map<ParquetParts.Kind, List<ParquetParts.Opened>> parquet = new LinkedHashMap<>();
     List<Part> parts = new ArrayList<>();
-    for (Path file : plain) {
-      if (TextFiles.isParquet(file)) {
-        parquet.add(file);
+    var csv = new CsvPart(engine, request.cells(), messages);
+    for (int i = 0; i < files.size(); i++) {
+      Path file = files.get(i);
+      Path unpacked = plain.get(i);
+      if (TextFiles.isParquet(unpacked)) {
+        ParquetParts.Opened opened = about(file, () -> parquetParts.open(file, unpacked));
+        parquet.computeIfAbsent(opened.kind(), kind -> new ArrayList<>()).add(opened);
       } else {
-        about(file, text -> textFiles.formatOf(text).map(CsvFormat::requireHeader))
-            .ifPresent(csv -> parts.add(partOf(List.of(file), csv.columns(), csv, folders)));
+        about(
+                file,
+                () ->
+                    textFiles
+                        .formatOf(unpacked, request.isKnownName())
+                        .map(format -> csv.of(unpacked, format, textFiles.check())))
+            .ifPresent(part -> parts.add(folders.addTo(part, List.of(file))));
       }
     }
-    if (!parquet.isEmpty()) {
-      Relation.bySchema(engine, parquet)
-          .forEach((stored, group) -> parts.add(partOf(group, stored, null, folders)));
+    TypeOrigin origin = parts.isEmpty() ? TypeOrigin.STORED : TypeOrigin.INFERRED;
+    for (List<ParquetParts.Opened> alike : parquet.values()) {
+      List<Path> originals = alike.stream().map(ParquetParts.Opened::original).toList();
+      parts.add(
+          folders.addTo(
+              about(originals.get(0), () -> parquetParts.partOf(alike, request.declared())),
+              originals));
     }
     if (parts.isEmpty()) {
       throw Failures.request(files.get(0) + " is empty, without even a header. Check the file.");
     }
-    return parts;
+    parts.forEach(
+        part ->
+            part.stored()
+                .caseClashWith(parts.get(0).stored(), name -> true)
+                .ifPresent(
+                    clash -> {
+                      throw Failures.data("one file is unlike the others: " + clash + ".");
+                    }));
+    return join(
+        parts,
+        parts.stream()
+            .map(part -> part.columns().merge(part.text().proven(), (text, typed) -> typed))
+            .toList(),
+        request,
+        origin);
   }
 
-  private Path unpack(Path file) {
-    Path plain = textFiles.plain(file);
-    originals.put(plain, file);
-    return plain;
+  private Relation join(
+      List<Part> parts, List<Schema> schemas, Request request, TypeOrigin origin) {
+    Schema schema =
+        types.merge(
+            schemas,
+            columns -> request.declared().filter(column -> columns.has(column.name())),
+            origin);
+    return Relation.of(parts, schema, request.declared(), origin);
   }
 
-  private <T> T about(Path file, Function<Path, T> work) {
+  private static <T> T about(Path file, Supplier<T> work) {
     try {
-      return work.apply(file);
+      return work.get();
     } catch (FileFailure failure) {
-      throw failure.in(originalOf(file)).toFailure();
+      throw failure.in(file).toFailure();
     }
-  }
-
-  private Part partOf(
-      List<Path> files, Schema stored, @Nullable CsvFormat csv, HiveFolders folders) {
-    return new Part(
-        files,
-        stored,
-        csv,
-        folders.columns(),
-        folders.constantsOf(files.stream().map(this::originalOf).toList()));
-  }
-
-  private Path originalOf(Path file) {
-    return originals.getOrDefault(file, file);
   }
 }

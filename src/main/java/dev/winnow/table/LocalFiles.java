@@ -1,51 +1,82 @@
 package dev.winnow.table;
 
-import dev.winnow.duckdb.Engine;
-import dev.winnow.duckdb.Sql;
-import dev.winnow.store.OutputFolder;
+import dev.winnow.model.DataFiles;
+import dev.winnow.model.Messages;
+import dev.winnow.options.Excludes;
 import dev.winnow.support.Disk;
 import dev.winnow.support.Failures;
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Supplier;
-import java.util.stream.StreamSupport;
+import java.util.Set;
+import java.util.stream.Stream;
 
 /**
- * The data files that a file, a folder or a glob stands for.
+ * The files that a file, a folder or a glob stands for.
  *
  * @param root the folder itself, the one that holds the file, or the one in which the wildcards
  *     start
  */
-public record LocalFiles(Path root, List<Path> files) {
-  /** The engine is needed only for a glob. */
-  public static LocalFiles find(Supplier<Engine> engine, String pattern) {
+public record LocalFiles(Path root, List<Path> files, boolean isOneFile) {
+  public static LocalFiles find(String pattern) {
     Path path = existing(pattern).orElse(null);
     Path root = rootOf(pattern);
-    List<Path> files;
-    if (path == null) {
-      files = glob(engine.get(), pattern);
-    } else if (Files.isDirectory(path)) {
-      files =
-          Disk.tree(root).stream()
-              .filter(file -> Files.isRegularFile(file) && isData(root.relativize(file)))
-              .toList();
-    } else if (Files.isRegularFile(path)) {
-      return new LocalFiles(root, List.of(path));
-    } else {
+    if (path == null || Files.isDirectory(path)) {
+      String below =
+          path == null
+              ? pattern.substring(fixedPartOf(pattern).length()).replace(File.separatorChar, '/')
+              : "**";
+      return new LocalFiles(root, requireSome(FolderWalk.find(root, below), pattern), false);
+    } else if (!Files.isRegularFile(path)) {
       throw Failures.request(
           pattern + " is a pipe or a device, which can be read only once. Save it to a file.");
     }
-    return new LocalFiles(
-        root,
-        requireSome(
-            files.stream()
-                .filter(file -> !OutputFolder.isSystemFile(file) && !isState(file))
-                .toList(),
-            pattern));
+    return new LocalFiles(root, List.of(path), true);
+  }
+
+  /** A glob may match a table's data files and none of its log, which lies beside or above them. */
+  public LocalFiles ofNoTableFormat() {
+    Set<Path> folders = new HashSet<>();
+    for (Path file : isOneFile ? List.<Path>of() : files) {
+      for (Path above = Disk.parent(file); folders.add(above); ) {
+        above = Disk.parent(above);
+      }
+    }
+    for (Path folder : folders) {
+      Stream.concat(
+              Stream.of("_delta_log", ".hoodie").map(folder::resolve).filter(Files::isDirectory),
+              Files.isDirectory(folder.resolve("data"))
+                  ? Disk.children(folder.resolve("metadata")).stream()
+                  : Stream.empty())
+          .forEach(
+              log ->
+                  DataFiles.requireNoTableFormat(log.toString().replace(File.separatorChar, '/')));
+    }
+    return this;
+  }
+
+  public List<Path> withoutHidden() {
+    return isOneFile
+        ? files
+        : files.stream().filter(file -> !DataFiles.isHidden(pathOf(file))).toList();
+  }
+
+  /** A file that the user has named is data whatever its name. */
+  List<Path> data(Excludes excludes, Messages messages) {
+    return isOneFile
+        ? files
+        : requireSome(
+            DataFiles.of(excludes.without(ofNoTableFormat().files, this::pathOf), this::pathOf)
+                .noting(messages),
+            root + " as data");
+  }
+
+  private String pathOf(Path file) {
+    return Disk.relative(root, file);
   }
 
   public static Path rootOf(String pattern) {
@@ -81,16 +112,6 @@ public record LocalFiles(Path root, List<Path> files) {
     }
   }
 
-  private static List<Path> glob(Engine engine, String pattern) {
-    String whole =
-        new File(pattern).isAbsolute()
-            ? pattern
-            : Sql.literally(Path.of("").toAbsolutePath().toString()) + "/" + pattern;
-    return engine.column("SELECT file FROM glob(" + Sql.text(whole) + ") ORDER BY 1").stream()
-        .map(file -> Path.of(file).normalize())
-        .toList();
-  }
-
   public static List<Path> requireSome(List<Path> files, String pattern) {
     if (files.isEmpty()) {
       throw Failures.request(
@@ -99,17 +120,5 @@ public record LocalFiles(Path root, List<Path> files) {
               + ". Check the path, and quote a glob so that the shell leaves it alone.");
     }
     return files;
-  }
-
-  /** Spark and Hive leave markers and checksums beside their data. */
-  private static boolean isData(Path below) {
-    return StreamSupport.stream(below.spliterator(), false)
-        .map(Path::toString)
-        .noneMatch(name -> name.matches("[._][^=]*"));
-  }
-
-  private static boolean isState(Path file) {
-    return StreamSupport.stream(Disk.parent(file).spliterator(), false)
-        .anyMatch(OutputFolder::isStateFolder);
   }
 }

@@ -4,6 +4,7 @@ import dev.winnow.duckdb.Engine;
 import dev.winnow.duckdb.Sql;
 import dev.winnow.model.Column;
 import dev.winnow.model.Dates;
+import dev.winnow.model.Schema;
 import dev.winnow.model.SqlType.Exact;
 import dev.winnow.model.SqlType.Floating;
 import dev.winnow.model.SqlType.Plain;
@@ -12,6 +13,7 @@ import dev.winnow.query.SqlParser;
 import dev.winnow.relation.Relation;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Runs the user's own queries, and spells their rows as text. */
@@ -19,8 +21,8 @@ public final class Results {
   private Results() {}
 
   /** One query, not yet run. */
-  public static Relation of(Engine engine, String sql) {
-    String query = SqlParser.oneQuery(engine, sql);
+  public static Relation of(Engine engine, String sql, Map<String, Schema> tables) {
+    String query = SqlParser.oneQuery(engine, sql, tables);
     String rows = "SELECT * FROM (" + Sql.userSql(query) + ")";
     return new Relation(rows, engine.describe(rows), true);
   }
@@ -39,8 +41,11 @@ public final class Results {
 
   /** A few rows, as DuckDB prints their values. */
   public static List<List<@Nullable String>> cellsOf(Engine engine, Relation rows) {
-    return engine.rows(
-        "SELECT " + Sql.join(rows.schema().columns(), Results::text) + " FROM " + rows.sql());
+    return engine.rows(asText(rows));
+  }
+
+  static String asText(Relation rows) {
+    return "SELECT " + Sql.join(rows.schema().columns(), Results::text) + " FROM " + rows.sql();
   }
 
   /** Writes each row as a JSON object on a line of its own. Numbers keep all their digits. */

@@ -37,13 +37,19 @@ public final class Types {
       return Optional.of(a);
     } else if (a == Plain.NULL) {
       return Optional.of(b);
+    } else if (a == Plain.NULL_MARKERS || b == Plain.NULL_MARKERS) {
+      SqlType other = a == Plain.NULL_MARKERS ? b : a;
+      return other.isNumber() || other instanceof Temporal || other == Plain.BOOLEAN
+          ? Optional.of(other)
+          : common(Plain.VARCHAR, other);
     } else if (a instanceof Nested || b instanceof Nested) {
       return a instanceof Nested && b instanceof Nested ? ask(a, b) : Optional.empty();
     } else if (a == Plain.VARCHAR || b == Plain.VARCHAR) {
       return a == Plain.BLOB || b == Plain.BLOB ? Optional.empty() : Optional.of(Plain.VARCHAR);
     } else if (a instanceof Temporal one && b instanceof Temporal other) {
-      boolean zoned = one == Temporal.TIMESTAMPTZ || other == Temporal.TIMESTAMPTZ;
-      return zoned ? Optional.empty() : Optional.of(one.compareTo(other) > 0 ? a : b);
+      return one.isZoned() != other.isZoned()
+          ? Optional.empty()
+          : Optional.of(one.compareTo(other) > 0 ? a : b);
     } else if (a instanceof Integral && b instanceof Integral) {
       return ask(a, b).map(SqlType::storable);
     } else if (a instanceof Exact one && b instanceof Exact other) {
@@ -124,10 +130,11 @@ public final class Types {
 
   private SqlType parse(String column, String typed) {
     try {
-      if (typed.matches("[\\w\\s(),\\[\\]]+")) {
+      if (typed.matches("([\\w\\s(),\\[\\]]|\"[^\"]*\")+")) {
         var described = engine.describe("SELECT CAST(NULL AS " + typed + ")");
         if (described.size() == 1) {
-          return described.get(0).type().storable();
+          SqlType type = described.get(0).type();
+          return type instanceof Integral ? type.storable() : type;
         }
       }
     } catch (SqlFailure unknown) {

@@ -60,7 +60,7 @@ class ExcerptTest {
 
     byte[] excerptOf(BitSet rows, long mergeGapBytes) {
       Footer footer = footer();
-      List<Integer> columns = IntStream.range(0, footer.columnCount()).boxed().toList();
+      List<Integer> columns = footer.allColumns();
       Excerpt excerpt =
           Excerpt.of(footer, List.of(0), Condition.ANYTHING)
               .narrowTo(rows, columns, this, mergeGapBytes);

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.winnow.csv.TextFiles;
+import dev.winnow.csv.TextSettings;
 import dev.winnow.duckdb.Engine;
 import dev.winnow.http.Http;
 import dev.winnow.io.ScratchSpace;
@@ -14,6 +15,7 @@ import dev.winnow.model.Messages;
 import dev.winnow.model.Partitioning;
 import dev.winnow.model.ScannedFiles;
 import dev.winnow.model.StagedRows;
+import dev.winnow.options.CsvOptions;
 import dev.winnow.options.HttpPolicy;
 import dev.winnow.options.Settings;
 import dev.winnow.query.BoundQuery;
@@ -25,12 +27,12 @@ import dev.winnow.support.Tasks;
 import dev.winnow.testing.InstantClock;
 import dev.winnow.testing.MemoryFile;
 import dev.winnow.testing.Oracle;
+import dev.winnow.types.TextRules;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
@@ -79,7 +81,11 @@ class ScanPipelineTest implements RowSink, Messages {
             tasks,
             http,
             scratch,
-            new TextFiles(engine, scratch, UTF_8),
+            new TextFiles(
+                engine,
+                scratch,
+                new TextSettings(UTF_8, CsvOptions.NONE, TextSettings.Role.DATA),
+                this),
             this,
             new Scanner.Options(Settings.Reader.RANGES, 4, 0));
     ScanPipeline pipeline =
@@ -87,7 +93,8 @@ class ScanPipelineTest implements RowSink, Messages {
     var query =
         new ParsedQuery(
             engine,
-            new ParsedQuery.Text(select, where, null, Map.of(), false, Set.of()),
+            new ParsedQuery.Text(
+                select, where, null, Map.of(), false, TextRules.of(CsvOptions.NONE), Map.of()),
             List.of());
     List<FileTypes> sample =
         new SchemaSampler(tasks, new SourceTypes(query), column -> true)

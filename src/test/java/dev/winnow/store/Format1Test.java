@@ -14,6 +14,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import org.assertj.core.api.InstanceOfAssertFactories;
 import org.junit.jupiter.api.Test;
 
 /**
@@ -25,12 +26,16 @@ class Format1Test extends PullTest {
 
   private List<Service.File> files;
 
-  /** The source is the one that the fixtures were pulled from. */
-  private void open(String name) throws IOException {
+  private void copyFixtures(String name) throws IOException {
     for (Path file : filesIn(FIXTURES)) {
       write(FIXTURES.relativize(file).toString(), Files.readAllBytes(file));
     }
     out = temp.resolve(name);
+  }
+
+  /** The source is the one that the fixtures were pulled from. */
+  private void open(String name) throws IOException {
+    copyFixtures(name);
     files =
         List.of(
             service.putText("2024-01-01", "a.csv", "n\n1\n2\n"),
@@ -162,6 +167,39 @@ class Format1Test extends PullTest {
     verify().exits(3, "incomplete");
     download().succeeds();
     assertThat(out.resolve("2024-01-01/a.csv")).hasContent("n\n8\n9\n");
+    verify().succeeds();
+  }
+
+  @Test
+  void aFolderThatWasReadByOtherRulesStaysWholeAndOfOneSchema() throws IOException {
+    copyFixtures("types");
+    String row =
+        "SELECT %s::DECIMAL(38, 0) AS n, '{\"a\": 1}'::JSON AS j, INTERVAL 1 DAY AS i,"
+            + " '00000000-0000-0000-0000-000000000001'::UUID AS u";
+
+    service.putParquet("2024-01-01", "a", row.formatted(1));
+    service.putText("2024-01-02", "a.csv", "n,x\n2,NA\n3,1.50\n");
+    service.putText("2024-01-02", "README.txt", "x\nRead me\n");
+    verify().succeeds();
+    service.putParquet("2024-01-03", "a", row.formatted(4));
+    service.putText("2024-01-04", "a.csv", "n,x\n5,NA\n6,2.50\n");
+    fetch().exits(5, "README.txt", "--withdrawn remove");
+    fetch("--withdrawn", "remove").succeeds();
+    assertThat(service.distinctFilesRequested())
+        .containsExactly("2024-01-03/a.snappy.parquet", "2024-01-04/a.csv");
+    assertThat(outputSchemas())
+        .singleElement()
+        .asInstanceOf(InstanceOfAssertFactories.LIST)
+        .containsExactlyInAnyOrder(
+            "n DECIMAL(38,0)", "j VARCHAR", "i VARCHAR", "u VARCHAR", "x VARCHAR");
+    assertThat(pulled("n, x, j, i, right(u, 2)"))
+        .containsExactly(
+            "1|∅|{\"a\": 1}|1 day|01",
+            "2|NA|∅|∅|∅",
+            "3|1.50|∅|∅|∅",
+            "4|∅|{\"a\": 1}|1 day|01",
+            "5|NA|∅|∅|∅",
+            "6|2.50|∅|∅|∅");
     verify().succeeds();
   }
 }

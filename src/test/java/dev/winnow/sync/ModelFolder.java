@@ -119,6 +119,19 @@ final class ModelFolder {
     for (String key : source.keys()) {
       expected.putAll(expectedOf(key, range, before, after, staying));
     }
+    for (File file : daysByFile(deleted.stream()).keySet()) {
+      // A kept file that is listed again gets its lost rows back only from a run that lists its
+      // days.
+      if (kept.contains(file)
+          && Collections.disjoint(file.days(), range)
+          && expected.containsKey(file)
+          && !plain(now.stream())
+              .containsAll(plain(deleted.stream().filter(row -> row.origin() == file.number())))) {
+        expected.remove(file);
+        staying.add(file);
+      }
+    }
+    kept.removeIf(file -> expected.containsKey(file) && !Collections.disjoint(file.days(), range));
     assertRows(now, expected, staying);
 
     rows = now;

@@ -17,6 +17,7 @@ import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import java.util.function.IntSupplier;
 import java.util.stream.IntStream;
+import java.util.zip.CRC32;
 import java.util.zip.GZIPOutputStream;
 import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnMetaData;
@@ -43,7 +44,8 @@ import org.apache.parquet.format.Util;
  */
 public final class PagedFile {
   /**
-   * Its values are Long, Double or String, as the type says; the first pages may use a dictionary.
+   * Its values are Integer, Long, Double, byte[], or String or ByteBuffer, as the type says; the
+   * first pages may use a dictionary.
    */
   private record Field(
       String name, Type type, boolean required, int dictionaryPages, IntFunction<Object> valueAt) {}
@@ -54,6 +56,7 @@ public final class PagedFile {
   public boolean encodingStats = true;
   public boolean version2;
   public boolean gzip;
+  public boolean checksums;
   public Consumer<FileMetaData> editFooter = footer -> {};
   public Consumer<OffsetIndex> editIndex = index -> {};
 
@@ -222,6 +225,12 @@ public final class PagedFile {
     header
         .setUncompressed_page_size(levels.length + body.length)
         .setCompressed_page_size(levels.length + packed.size());
+    if (checksums) {
+      var crc = new CRC32();
+      crc.update(levels);
+      crc.update(packed.toByteArray());
+      header.setCrc((int) crc.getValue());
+    }
     Util.writePageHeader(header, file);
     file.write(levels);
     packed.writeTo(file);
@@ -240,7 +249,9 @@ public final class PagedFile {
     for (Object value : values) {
       byte[] own = bytesOf(value);
       bytes.writeBytes(
-          value instanceof String ? little(4).putInt(own.length).array() : new byte[0]);
+          value instanceof String || value instanceof ByteBuffer
+              ? little(4).putInt(own.length).array()
+              : new byte[0]);
       bytes.writeBytes(own);
     }
     return bytes.toByteArray();
@@ -250,6 +261,14 @@ public final class PagedFile {
   public static byte[] bytesOf(Object value) {
     if (value instanceof String text) {
       return text.getBytes(UTF_8);
+    } else if (value instanceof ByteBuffer binary) {
+      byte[] bytes = new byte[binary.remaining()];
+      binary.get(0, bytes);
+      return bytes;
+    } else if (value instanceof byte[] fixed) {
+      return fixed;
+    } else if (value instanceof Integer small) {
+      return little(4).putInt(small).array();
     }
     return value instanceof Double number
         ? little(8).putDouble(number).array()

@@ -10,6 +10,7 @@ import dev.winnow.model.SqlType;
 import dev.winnow.model.SqlType.Decimal;
 import dev.winnow.model.SqlType.Nested;
 import dev.winnow.model.SqlType.Temporal;
+import dev.winnow.options.CsvOptions;
 import dev.winnow.support.Tasks;
 import dev.winnow.testing.Oracle;
 import java.util.ArrayList;
@@ -134,10 +135,12 @@ class CommonTypeTest {
   void textTakesTheNarrowestTypeThatKeepsEveryValue(String values, String type) {
     assertThat(
             TextTypes.infer(
-                ENGINE,
-                "(SELECT unnest(string_split('" + values + "', ';')) AS v)",
-                List.of("v"),
-                List.of("v")))
+                    ENGINE,
+                    "(SELECT unnest(string_split('" + values + "', ';')) AS v)",
+                    List.of("v"),
+                    List.of("v"),
+                    TextRules.of(CsvOptions.NONE))
+                .schema())
         .hasToString("v " + type);
   }
 }

@@ -1,6 +1,7 @@
 package dev.winnow.source.local;
 
 import dev.winnow.model.ByteSource;
+import dev.winnow.model.ByteSource.Sink;
 import dev.winnow.model.FileId;
 import dev.winnow.model.Span;
 import dev.winnow.model.Spans;
@@ -9,6 +10,7 @@ import dev.winnow.source.SourceFile;
 import dev.winnow.support.Disk;
 import dev.winnow.support.FileFailure;
 import dev.winnow.table.LocalFiles;
+import java.io.File;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
@@ -23,10 +25,14 @@ final class LocalCatalog extends FixedCatalog {
   private static final String IDENTITY = "the files ";
 
   private final String glob;
+  private final Path root;
+  private final boolean isOneFile;
   private final Supplier<List<Path>> matches;
 
   LocalCatalog(String glob, Supplier<List<Path>> matches) {
     this.glob = glob;
+    this.isOneFile = new File(glob).isFile();
+    this.root = LocalFiles.rootOf(glob);
     this.matches = matches;
   }
 
@@ -38,10 +44,15 @@ final class LocalCatalog extends FixedCatalog {
   /** Format 1 stored the glob as it was typed, so only the files' paths tell its working folder. */
   @Override
   public boolean hasIdentity(String stored, List<FileId> held) {
-    Path root = LocalFiles.rootOf(glob);
     return stored.equals(identity())
         || (stored.equals(IDENTITY + glob)
             && held.stream().allMatch(file -> Path.of(file.name()).startsWith(root)));
+  }
+
+  /** A file that the user has named is data whatever its name. */
+  @Override
+  public String pathOf(FileId file) {
+    return isOneFile ? "data" : Disk.relative(root, Path.of(file.name()));
   }
 
   @Override

@@ -2,6 +2,7 @@ package dev.winnow.source.local;
 
 import dev.winnow.options.Settings;
 import dev.winnow.source.Catalog;
+import dev.winnow.source.FilteredCatalog;
 import dev.winnow.source.SourceProvider;
 import dev.winnow.support.Disk;
 import dev.winnow.table.LocalFiles;
@@ -23,7 +24,11 @@ public final class LocalSource implements SourceProvider {
   }
 
   private static List<Path> sourceFiles(String glob, Context context) {
-    List<Path> files = LocalFiles.find(context.engine(), glob).files();
+    LocalFiles found = LocalFiles.find(glob);
+    List<Path> files =
+        context.use() == FilteredCatalog.Use.ROWS
+            ? found.ofNoTableFormat().files()
+            : found.withoutHidden();
     if (context.output().isPresent()) {
       Path out = context.output().get();
       files =

@@ -11,6 +11,7 @@ import dev.winnow.source.Selection;
 import dev.winnow.source.SourceFile;
 import dev.winnow.support.Failures;
 import dev.winnow.support.FileFailure;
+import dev.winnow.support.PathNames;
 import dev.winnow.support.SafeText;
 import dev.winnow.support.Tasks;
 import dev.winnow.support.Words;
@@ -28,6 +29,7 @@ final class UrlCatalog extends FixedCatalog {
   private static final int FIRST_PAGE_FILES = 500;
 
   private final List<String> urls;
+  private final String root;
   private final Http http;
   private final Tasks tasks;
   private final Messages messages;
@@ -45,6 +47,7 @@ final class UrlCatalog extends FixedCatalog {
       throw Failures.request("the list of URLs is empty. List one URL a line.");
     }
     this.urls = listed.stream().map(url -> url.split("#", 2)[0]).distinct().toList();
+    this.root = UrlNames.commonFolderOf(urls);
     this.http = http;
     this.tasks = tasks;
     this.messages = messages;
@@ -53,6 +56,17 @@ final class UrlCatalog extends FixedCatalog {
   @Override
   public String identity() {
     return "a list of URLs";
+  }
+
+  /**
+   * A folder may hold a file under the name that an earlier link gave it, whose folders tell
+   * nothing.
+   */
+  @Override
+  public String pathOf(FileId file) {
+    String path = file.name().replaceFirst("#\\p{XDigit}+$", "");
+    return PathNames.unescape(
+        path.substring(path.startsWith(root) ? root.length() : path.lastIndexOf('/') + 1));
   }
 
   @Override

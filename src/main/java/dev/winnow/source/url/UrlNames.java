@@ -3,6 +3,7 @@ package dev.winnow.source.url;
 import dev.winnow.support.Digest;
 import dev.winnow.support.SafeText;
 import java.util.List;
+import java.util.UUID;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -93,5 +94,17 @@ final class UrlNames {
   private static List<String> queryOf(String url) {
     String[] parts = url.split("#", 2)[0].split("\\?", 2);
     return parts.length == 1 ? List.of() : List.of(parts[1].split("&"));
+  }
+
+  /** With its final slash. */
+  static String commonFolderOf(List<String> urls) {
+    String common = pathOf(urls.get(0));
+    for (String url : urls) {
+      String path = pathOf(url);
+      while (!path.startsWith(common)) {
+        common = common.substring(0, common.length() - 1);
+      }
+    }
+    return common.substring(0, common.lastIndexOf('/') + 1);
   }
 }

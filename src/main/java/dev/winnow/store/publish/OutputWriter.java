@@ -3,6 +3,8 @@ package dev.winnow.store.publish;
 import dev.winnow.duckdb.Engine;
 import dev.winnow.model.Schema;
 import dev.winnow.model.Spans;
+import dev.winnow.model.TypeOrigin;
+import dev.winnow.relation.Part;
 import dev.winnow.relation.Relation;
 import dev.winnow.relation.RelationWriter;
 import dev.winnow.store.IntegrityCheck;
@@ -12,6 +14,7 @@ import dev.winnow.store.journal.Layout;
 import dev.winnow.store.journal.OutputFile;
 import dev.winnow.store.journal.RowRuns;
 import dev.winnow.support.Disk;
+import dev.winnow.types.TextReading;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -70,11 +73,16 @@ final class OutputWriter {
       Layout layout,
       String folder,
       List<@Nullable String> values) {
-    Map<Relation.Part, Spans> rows = new LinkedHashMap<>();
+    boolean fromCsv =
+        !old.schema().equals(layout.schema())
+            && store.state().holdings().stream()
+                .anyMatch(holding -> holding.source().typeOrigin() == TypeOrigin.INFERRED);
+    TextReading text = fromCsv ? TextReading.by(target.textRules()) : TextReading.STORED;
+    Map<Part, Spans> rows = new LinkedHashMap<>();
     List<RowRuns.Run> runs = new ArrayList<>();
     for (OutputFile file : files) {
       rows.put(
-          PulledFolder.partOf(store.folder(), old, List.of(file)),
+          PulledFolder.partOf(store.folder(), old, List.of(file)).with(text),
           file.runs().rowsWithout(dropped));
       runs.addAll(file.runs().without(dropped));
     }

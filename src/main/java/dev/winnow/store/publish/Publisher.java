@@ -6,6 +6,7 @@ import dev.winnow.model.Column;
 import dev.winnow.model.Messages;
 import dev.winnow.model.Schema;
 import dev.winnow.model.Spans;
+import dev.winnow.model.SqlType.Decimal;
 import dev.winnow.model.TypeOrigin;
 import dev.winnow.store.Store;
 import dev.winnow.store.journal.Holding;
@@ -17,16 +18,22 @@ import dev.winnow.store.journal.StoreState;
 import dev.winnow.support.Failures;
 import dev.winnow.support.Tasks;
 import dev.winnow.support.Words;
+import dev.winnow.types.TextReading;
+import dev.winnow.types.TextRules;
 import dev.winnow.types.Types;
+import dev.winnow.types.WholeNumbers;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
@@ -37,9 +44,16 @@ public final class Publisher {
    *
    * @param columns those of an output that no source has added to
    * @param declared picks the columns whose types the user chose, with those types
+   * @param keepsType accepts a column whose decimals must stay decimals
+   * @param textRules for the text that came from CSV
    */
   public record Target(
-      Schema columns, List<String> partitionBy, UnaryOperator<Schema> declared, int rowGroupSize) {}
+      Schema columns,
+      List<String> partitionBy,
+      UnaryOperator<Schema> declared,
+      Predicate<String> keepsType,
+      TextRules textRules,
+      int rowGroupSize) {}
 
   private final Store store;
   private final Engine engine;
@@ -69,28 +83,43 @@ public final class Publisher {
             .map(Holding::source)
             .toList();
     try {
-      Schema schema = schemaOf(remaining);
-      if (change.isEmpty() && !state.files().isEmpty() && state.layout().schema().equals(schema)) {
-        return;
-      }
-      try (var wave =
-          new Wave(
-              engine,
-              inputsOf(change.incoming()),
-              change.incoming(),
-              schema,
-              target.declared().apply(schema),
-              target.partitionBy())) {
-        while (!tryToPublish(change, wave, schema)) {
-          messages.detail("planning the wave again without the damaged files");
-        }
-      }
+      Schema before = state.layout().schema();
+      // A column that is published as a decimal stays one, so that a folder's schema does not
+      // change under its user.
+      WholeNumbers.asIntegers(
+          schemaOf(remaining),
+          name ->
+              !target.keepsType().test(name)
+                  && before.find(name).filter(column -> column.type() instanceof Decimal).isEmpty(),
+          schema -> publishAs(change, schema));
     } catch (Types.Clash clash) {
-      throw cannotHold(clash.column, "no type holds both", remaining);
+      throw cannotHold(
+          clash.column, "no type holds both", "--types " + clash.column + "=VARCHAR", remaining);
     } catch (SqlFailure failure) {
       SqlFailure.Inexact inexact = failure.inexact().orElseThrow(() -> failure);
-      throw cannotHold(inexact.column(), inexact.toString(), remaining);
+      throw cannotHold(inexact.column(), inexact.toString(), inexact.cure(), remaining);
     }
+  }
+
+  /** False if there was nothing to do. */
+  private boolean publishAs(Change change, Schema schema) {
+    StoreState state = store.state();
+    if (change.isEmpty() && !state.files().isEmpty() && state.layout().schema().equals(schema)) {
+      return false;
+    }
+    try (var wave =
+        new Wave(
+            engine,
+            inputsOf(change.incoming()),
+            change.incoming(),
+            schema,
+            target.declared().apply(schema),
+            target.partitionBy())) {
+      while (!tryToPublish(change, wave, schema)) {
+        messages.detail("planning the wave again without the damaged files");
+      }
+    }
+    return true;
   }
 
   private Schema schemaOf(List<IngestedFile> sources) {
@@ -101,6 +130,7 @@ public final class Publisher {
             .sorted()
             .map(store.state().schemas()::get)
             .filter(schema -> schema.size() > 0)
+            .map(schema -> schema.map(column -> column.withType(column.type().storable())))
             .toList();
     boolean inferred =
         sources.stream().anyMatch(source -> source.typeOrigin() == TypeOrigin.INFERRED);
@@ -108,11 +138,16 @@ public final class Publisher {
         .merge(
             schemas.isEmpty() ? List.of(target.columns()) : schemas,
             target.declared(),
-            inferred ? TypeOrigin.INFERRED : TypeOrigin.STORED);
+            inferred ? TypeOrigin.INFERRED : TypeOrigin.STORED)
+        .storable();
   }
 
   private List<Wave.Input> inputsOf(Spans sources) {
     StoreState state = store.state();
+    Map<Integer, IngestedFile> staged =
+        state.holdings().stream()
+            .filter(holding -> sources.contains(holding.id()))
+            .collect(Collectors.toMap(Holding::id, Holding::source));
     return state.stagedFiles().stream()
         .filter(file -> !file.sources().intersect(sources).isEmpty())
         .map(
@@ -120,8 +155,21 @@ public final class Publisher {
                 new Wave.Input(
                     store.folder().staged().resolve(file.name()),
                     state.schemas().get(file.stored()),
+                    textOf(
+                        Objects.requireNonNull(
+                            staged.get((int) file.sources().intersect(sources).hull().start())),
+                        state),
                     file.firstSource()))
         .toList();
+  }
+
+  /**
+   * The source files of one staged file share their schema, which was inferred from all its rows.
+   */
+  private TextReading textOf(IngestedFile source, StoreState state) {
+    return source.typeOrigin() == TypeOrigin.STORED
+        ? TextReading.STORED
+        : new TextReading(target.textRules(), state.schemas().get(source.schema()));
   }
 
   /** An existing file of which some rows stay, and its partition's values under the new schema. */
@@ -229,7 +277,8 @@ public final class Publisher {
     new Compaction(store, writer, tasks, most).run();
   }
 
-  private RuntimeException cannotHold(String column, String problem, List<IngestedFile> sources) {
+  private RuntimeException cannotHold(
+      String column, String problem, String cure, List<IngestedFile> sources) {
     List<Schema> schemas = store.state().schemas();
     Map<String, String> exampleByType = new TreeMap<>();
     for (IngestedFile source : sources) {
@@ -242,7 +291,7 @@ public final class Publisher {
                       found.type().toString(), found.type() + " in " + source.file()));
     }
     return Failures.data(
-        "column \"%s\" is %s; %s. The rows are kept: run the command again with a type that holds every value, as in --types %s=VARCHAR."
-            .formatted(column, String.join(", and ", exampleByType.values()), problem, column));
+        "column \"%s\" is %s; %s. The rows are kept: run the command again with a type that holds every value, as in %s."
+            .formatted(column, String.join(", and ", exampleByType.values()), problem, cure));
   }
 }

@@ -21,8 +21,8 @@ record SchemaChange(Schema before, Schema after) {
 
   /**
    * Whether casting the published rows of a source file would give other values than reading it
-   * again. A 1 that was published as DOUBLE would become the text 1.0; a FLOAT that was published
-   * as text would become another DOUBLE.
+   * again. A 1 that was published as DOUBLE would become the text 1.0, and a CSV file's NA would
+   * stay null; a FLOAT that was published as text would become another DOUBLE.
    *
    * @param own the columns as that file gave them
    */
@@ -33,9 +33,11 @@ record SchemaChange(Schema before, Schema after) {
       boolean stored = origin == TypeOrigin.STORED;
       boolean losesSpelling =
           now == Plain.VARCHAR
-              && !Types.keepsItsText(was)
+              && was != Plain.VARCHAR
               && was != Plain.NULL
-              && !(stored && column.type().equals(was));
+              && !(stored
+                  ? Types.keepsItsText(was) || column.type().equals(was)
+                  : was.asText() == Plain.VARCHAR);
       boolean rounds =
           was == Plain.VARCHAR && now instanceof Floating && stored && !column.type().equals(now);
       if (column.type() != Plain.NULL && (losesSpelling || rounds)) {

@@ -9,12 +9,14 @@ import dev.winnow.model.Spans;
 import dev.winnow.model.SqlType;
 import dev.winnow.model.SqlType.Plain;
 import dev.winnow.model.StagedRows;
+import dev.winnow.relation.Part;
 import dev.winnow.relation.Relation;
 import dev.winnow.store.journal.RowRuns;
 import dev.winnow.support.Disk;
 import dev.winnow.support.Failures;
 import dev.winnow.support.Words;
 import dev.winnow.types.Casts;
+import dev.winnow.types.TextReading;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -31,7 +33,7 @@ public final class Wave implements AutoCloseable {
   public static final int MAX_PARTITIONS = 100_000;
 
   /** A staged file, whose rows are numbered by source from {@code firstSource} on. */
-  public record Input(Path file, Schema stored, int firstSource) {}
+  public record Input(Path file, Schema stored, TextReading text, int firstSource) {}
 
   /**
    * One partition's share of the wave.
@@ -63,9 +65,13 @@ public final class Wave implements AutoCloseable {
     if (inputs.isEmpty()) {
       return;
     }
-    Map<Schema, List<Input>> alike =
+    Map<List<Object>, List<Input>> alike =
         inputs.stream()
-            .collect(Collectors.groupingBy(Input::stored, LinkedHashMap::new, Collectors.toList()));
+            .collect(
+                Collectors.groupingBy(
+                    input -> List.of(input.stored(), input.text()),
+                    LinkedHashMap::new,
+                    Collectors.toList()));
     String rows =
         alike.values().stream()
             .map(group -> select(group, sources, declared))
@@ -85,7 +91,8 @@ public final class Wave implements AutoCloseable {
 
   private String select(List<Input> group, Spans sources, Schema declared) {
     var part =
-        Relation.Part.parquet(group.stream().map(Input::file).toList(), group.get(0).stored());
+        Part.parquet(group.stream().map(Input::file).toList(), group.get(0).stored())
+            .with(group.get(0).text());
     String source =
         "(["
             + Sql.join(group, input -> "" + input.firstSource())
@@ -94,7 +101,7 @@ public final class Wave implements AutoCloseable {
         .formatted(
             part.conform(schema, Relation.foldedNames(declared), i -> "v" + i),
             source,
-            part.scan(),
+            part.rows(),
             Relation.isIn(source, sources.list()));
   }
 

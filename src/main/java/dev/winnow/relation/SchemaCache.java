@@ -1,4 +1,4 @@
-package dev.winnow.scan;
+package dev.winnow.relation;
 
 import dev.winnow.duckdb.Engine;
 import dev.winnow.duckdb.SqlFailure;
@@ -16,17 +16,17 @@ import java.util.concurrent.ConcurrentHashMap;
 /**
  * A Parquet file's columns as DuckDB types them. DuckDB is asked once for each different schema.
  */
-final class SchemaCache {
+public final class SchemaCache {
   private final Engine engine;
   private final ScratchSpace scratch;
   private final Map<Object, Schema> schemas = new ConcurrentHashMap<>();
 
-  SchemaCache(Engine engine, ScratchSpace scratch) {
+  public SchemaCache(Engine engine, ScratchSpace scratch) {
     this.engine = engine;
     this.scratch = scratch;
   }
 
-  Schema schemaOf(Footer footer) {
+  public Schema schemaOf(Footer footer) {
     return schemas.computeIfAbsent(footer.schemaKey(), key -> describe(footer));
   }
 

@@ -1,0 +1,33 @@
+package dev.winnow.parquet;
+
+import java.util.List;
+import java.util.stream.IntStream;
+import org.apache.parquet.format.Type;
+
+/**
+ * What keeps DuckDB from simply reading a file's top-level columns, which are given by position.
+ */
+public final class ColumnTraits {
+  private ColumnTraits() {}
+
+  public static boolean hasWideDecimal(Footer footer, int column) {
+    return footer.field(column).elements().stream().anyMatch(LeafTypes::isWideDecimal);
+  }
+
+  public static boolean hasInt96(Footer footer, int column) {
+    return footer.field(column).elements().stream().anyMatch(element -> element.type == Type.INT96);
+  }
+
+  /** Whether DuckDB would misread the file under its own footer, and needs an excerpt's. */
+  public static boolean needsExcerpt(Footer footer, List<Integer> filteredColumns) {
+    return footer.isRestated()
+        || filteredColumns.stream()
+            .map(footer::field)
+            .flatMapToInt(
+                field -> IntStream.range(field.firstLeaf(), field.firstLeaf() + field.leafCount()))
+            .anyMatch(
+                leaf ->
+                    footer.rowGroups().stream()
+                        .anyMatch(group -> StatisticsTrust.mislead(footer, group, leaf)));
+  }
+}

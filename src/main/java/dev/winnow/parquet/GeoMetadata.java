@@ -1,0 +1,196 @@
+package dev.winnow.parquet;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.winnow.support.Digest;
+import dev.winnow.support.Json;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.regex.Pattern;
+import org.apache.parquet.format.FileMetaData;
+import org.apache.parquet.format.KeyValue;
+import org.apache.parquet.format.LogicalType;
+import org.apache.parquet.format.SchemaElement;
+import org.apache.parquet.format.Type;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A file's geometry columns, described so that DuckDB keeps their meaning.
+ *
+ * <p>DuckDB carries a reference system in PROJJSON through any SQL and into the files that it
+ * writes. It drops a null one and spherical edges, and refuses other spellings. So those travel
+ * inside a PROJJSON wrapper, which {@link #unwrapped} takes off an output file.
+ *
+ * @param json the value of the key {@code geo}; null if there is no geometry
+ */
+public record GeoMetadata(@Nullable String json, boolean differsFromStored) {
+  static final String KEY = "geo";
+  private static final String WRAPPED = "winnow";
+  private static final Pattern LONGITUDE_LATITUDE =
+      Pattern.compile("(?s)|OGC:CRS84|EPSG:4326|GEOGC(RS|S)\\[\"WGS 84.*");
+
+  static GeoMetadata of(FileMetaData file, List<SchemaElement> topLevel) {
+    String text = valueOf(file, KEY);
+    if (text == null && topLevel.stream().noneMatch(GeoMetadata::isNative)) {
+      return new GeoMetadata(null, false);
+    }
+    JsonNode stored = parse(text);
+    ObjectNode columns = Json.MAPPER.createObjectNode();
+    boolean differs = !stored.path("version").asText().startsWith("1.");
+    for (SchemaElement element : topLevel) {
+      JsonNode own = stored.path("columns").path(element.name);
+      boolean isWkb =
+          element.type == Type.BYTE_ARRAY && own.path("encoding").asText().equalsIgnoreCase("WKB");
+      if (isWkb || isNative(element)) {
+        JsonNode crs = crsOf(isWkb ? own : meaningOf(element.logicalType, file));
+        ObjectNode column = columns.putObject(element.name).put("encoding", "WKB");
+        column.putArray("geometry_types");
+        if (!crs.isMissingNode()) {
+          column.set("crs", crs);
+        }
+        differs |= isNative(element) || !crs.equals(own.path("crs")) || !own.has("geometry_types");
+      }
+    }
+    if (columns.isEmpty()) {
+      return new GeoMetadata(null, true);
+    }
+    ObjectNode geo =
+        Json.MAPPER
+            .createObjectNode()
+            .put("version", "1.0.0")
+            .put("primary_column", columns.fieldNames().next());
+    return new GeoMetadata(
+        geo.set("columns", columns).toString(),
+        differs || columns.size() != stored.path("columns").size());
+  }
+
+  private static boolean isNative(SchemaElement element) {
+    LogicalType logical = element.logicalType;
+    return logical != null && (logical.isSetGEOMETRY() || logical.isSetGEOGRAPHY());
+  }
+
+  /** A logical type, in the words of GeoParquet's metadata. */
+  private static JsonNode meaningOf(LogicalType logical, FileMetaData file) {
+    ObjectNode column = Json.MAPPER.createObjectNode();
+    String crs = logical.isSetGEOMETRY() ? logical.getGEOMETRY().crs : logical.getGEOGRAPHY().crs;
+    if (crs != null) {
+      JsonNode definition =
+          parse(
+              crs.startsWith("projjson:")
+                  ? valueOf(file, crs.substring(crs.indexOf(':') + 1))
+                  : crs);
+      column.set("crs", definition.isObject() ? definition : column.textNode(crs));
+    }
+    if (logical.isSetGEOGRAPHY()) {
+      column.put(
+          "edges",
+          Objects.toString(logical.getGEOGRAPHY().algorithm, "spherical").toLowerCase(Locale.ROOT));
+    }
+    return column;
+  }
+
+  /** Missing for planar longitude and latitude. */
+  private static JsonNode crsOf(JsonNode column) {
+    ObjectNode meaning = Json.MAPPER.createObjectNode();
+    JsonNode crs = column.path("crs");
+    if (crs.isTextual() && !LONGITUDE_LATITUDE.matcher(crs.asText()).matches()) {
+      meaning.set("crs", named(crs.asText()));
+    } else if (crs.isObject() || crs.isNull()) {
+      meaning.set("crs", crs);
+    }
+    if (!column.path("edges").asText("planar").equals("planar")) {
+      meaning.set("edges", column.path("edges"));
+    }
+    if (column.hasNonNull("epoch")) {
+      meaning.set("epoch", column.path("epoch"));
+    }
+    if (meaning.isEmpty()
+        || (meaning.size() == 1
+            && meaning.path("crs").has("type")
+            && meaning.path("crs").has("name"))) {
+      return meaning.path("crs");
+    }
+    return Json.MAPPER
+        .createObjectNode()
+        .put("type", "EngineeringCRS")
+        .put("name", WRAPPED + " " + Digest.of(meaning.toString()))
+        .set(WRAPPED, meaning);
+  }
+
+  /**
+   * GeoParquet allows only PROJJSON, and winnow has no register of definitions. So the system is
+   * one of its own, which keeps the name.
+   */
+  private static JsonNode named(String name) {
+    ObjectNode crs = Json.MAPPER.createObjectNode().put("type", "EngineeringCRS").put("name", name);
+    crs.putObject("datum").put("name", "Unknown engineering datum");
+    ArrayNode axes =
+        crs.putObject("coordinate_system").put("subtype", "Cartesian").putArray("axis");
+    axes.addObject()
+        .put("name", "x")
+        .put("abbreviation", "x")
+        .put("direction", "unspecified")
+        .put("unit", "unity");
+    axes.addObject()
+        .put("name", "y")
+        .put("abbreviation", "y")
+        .put("direction", "unspecified")
+        .put("unit", "unity");
+    if (name.matches("\\w+:\\d{1,9}")) {
+      crs.putObject("id")
+          .put("authority", name.split(":", 2)[0])
+          .put("code", Integer.parseInt(name.split(":", 2)[1]));
+    }
+    return crs;
+  }
+
+  public static boolean isWrapped(String crs) {
+    return crs.contains('"' + WRAPPED + '"');
+  }
+
+  /** What to put in place of the footer of a file that DuckDB has written. */
+  public static byte[] unwrapped(Footer footer) {
+    FileMetaData file = footer.metadata();
+    for (KeyValue entry :
+        file.key_value_metadata == null ? List.<KeyValue>of() : file.key_value_metadata) {
+      if (entry.key.equals(KEY)) {
+        JsonNode geo = parse(entry.value);
+        geo.path("columns").forEach(column -> unwrap((ObjectNode) column));
+        entry.setValue(geo.toString());
+      }
+    }
+    return ExcerptWriter.footer(file);
+  }
+
+  private static void unwrap(ObjectNode column) {
+    if (column.path("crs").path(WRAPPED) instanceof ObjectNode meaning) {
+      column.remove("crs");
+      column.setAll(meaning);
+      if (meaning.has("edges")) {
+        // DuckDB's box holds the vertices, and a curved edge can leave it.
+        column.remove("bbox");
+      }
+    }
+  }
+
+  private static @Nullable String valueOf(FileMetaData file, String key) {
+    return file.key_value_metadata == null
+        ? null
+        : file.key_value_metadata.stream()
+            .filter(entry -> entry.key.equals(key))
+            .findFirst()
+            .map(KeyValue::getValue)
+            .orElse(null);
+  }
+
+  private static JsonNode parse(@Nullable String text) {
+    try {
+      return Json.MAPPER.readTree(text == null ? "" : text);
+    } catch (JsonProcessingException noJson) {
+      return Json.MAPPER.missingNode();
+    }
+  }
+}

@@ -1,0 +1,74 @@
+package dev.winnow.parquet;
+
+import java.math.BigDecimal;
+import java.util.Arrays;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.apache.parquet.format.ColumnOrder;
+import org.apache.parquet.format.RowGroup;
+import org.apache.parquet.format.SchemaElement;
+import org.apache.parquet.format.Type;
+
+/** Which statistics are bounds at all. It distrusts what parquet-java and arrow-rs do. */
+final class StatisticsTrust {
+  /** Sorted binary and unsigned values as signed, or reused the buffers of their bounds. */
+  private static final Pattern SIGNED_ONLY_WRITER =
+      Pattern.compile(
+          "parquet-mr version (0|1\\.[0-9])\\..*|parquet-cpp version (0|1\\.[0-2])\\..*");
+
+  /** Before Arrow 4, decimals in bytes were compared wrongly. */
+  private static final Pattern WRONG_DECIMAL_WRITER =
+      Pattern.compile("parquet-cpp version .*|parquet-cpp-arrow version [0-3]\\..*");
+
+  private StatisticsTrust() {}
+
+  /**
+   * Whether the chunk's {@code min_value} and {@code max_value} hold all its values between them.
+   */
+  static boolean areBounds(Footer footer, RowGroup group, int leaf) {
+    var statistics = group.columns.get(leaf).meta_data.statistics;
+    if (statistics == null || !statistics.isSetMin_value() || !statistics.isSetMax_value()) {
+      return false;
+    }
+    SchemaElement type = footer.leaf(leaf);
+    List<ColumnOrder> orders = footer.metadata().column_orders;
+    String writer = String.valueOf(footer.metadata().created_by);
+    return (orders == null || (leaf < orders.size() && orders.get(leaf).isSetTYPE_ORDER()))
+        && (isSigned(type) || !SIGNED_ONLY_WRITER.matcher(writer).matches())
+        && !(isInBytes(type)
+            && LeafTypes.isDecimal(type)
+            && WRONG_DECIMAL_WRITER.matcher(writer).matches())
+        && !isReversed(type, statistics.getMin_value(), statistics.getMax_value());
+  }
+
+  /** Whether DuckDB, reading the file itself, might skip rows on the word of this chunk. */
+  static boolean mislead(Footer footer, RowGroup group, int leaf) {
+    var statistics = group.columns.get(leaf).meta_data.statistics;
+    if (statistics != null && statistics.isSetMin_value() && statistics.isSetMax_value()) {
+      return !areBounds(footer, group, leaf);
+    }
+    // The deprecated bounds are in signed order, whatever the type.
+    return statistics != null
+        && statistics.isSetMin()
+        && statistics.isSetMax()
+        && (!isSigned(footer.leaf(leaf))
+            || isReversed(footer.leaf(leaf), statistics.getMin(), statistics.getMax()));
+  }
+
+  private static boolean isInBytes(SchemaElement type) {
+    return type.type == Type.BYTE_ARRAY || type.type == Type.FIXED_LEN_BYTE_ARRAY;
+  }
+
+  private static boolean isSigned(SchemaElement type) {
+    return !isInBytes(type) && !LeafTypes.isUnsigned(type);
+  }
+
+  private static boolean isReversed(SchemaElement type, byte[] min, byte[] max) {
+    if (type.type == Type.BYTE_ARRAY && !LeafTypes.isDecimal(type)) {
+      return Arrays.compareUnsigned(min, max) > 0;
+    }
+    BigDecimal low = LeafTypes.numberOf(type, min);
+    BigDecimal high = LeafTypes.numberOf(type, max);
+    return low != null && high != null && low.compareTo(high) > 0;
+  }
+}
