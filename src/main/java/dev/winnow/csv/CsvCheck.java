@@ -77,6 +77,7 @@ public final class CsvCheck {
           requireNoDroppedBackslash(file, format, counts);
         }
         if (counts.suspects() > 0
+            && !FirstLines.of(file).haveQuotedCell(format.dialect())
             && !settings.csv().has(CsvOptions.QUOTE)
             && count(file, format.with(format.dialect().withoutQuotes())).isPresent()) {
           throw settings.refusal(
@@ -111,8 +112,7 @@ public final class CsvCheck {
   private List<Long> readThrough(Path file, CsvFormat format) {
     String counts =
         "SELECT count(*) FILTER (%s), count(*) FILTER (%s), coalesce(sum(strlen(concat(%s))), 0) FROM "
-            .formatted(
-                format.repeatsHeader(Integer.MAX_VALUE), format.mayHoldRows(), format.cells());
+            .formatted(format.repeatsHeader(), format.mayHoldRows(), format.cells());
     List<@Nullable String> found =
         engine.rows(counts + format.read(List.of(file), ", parallel = false")).get(0);
     if (OpenQuote.mayEnd(file, format.dialect())) {

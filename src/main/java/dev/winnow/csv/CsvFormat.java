@@ -34,14 +34,16 @@ public record CsvFormat(
   /** The error of a suspect row. */
   static final String SUSPECT = "winnow-suspect-row";
 
-  /** Enough to stop at a repeated header; the check then compares all. */
-  private static final int COMPARED_CELLS = 3;
+  /** No row of data starts with this many of the header's names. */
+  private static final int COMPARED_CELLS = 16;
 
   /** With commas and fewer columns, an address of two lines would look like two rows. */
   private static final int MIN_COMMA_COLUMNS = 4;
 
   public enum State {
     UNCHECKED,
+    /** Unchecked, and its first lines have no quoted cell, so later quotes may be plain text. */
+    UNQUOTED,
     /** It must be checked before it is read. */
     SUSPECT,
     /** The same, and only the start of a file, so its last row may be cut. */
@@ -75,11 +77,17 @@ public record CsvFormat(
       return "(SELECT *, file_index FROM %s WHERE %s)"
           .formatted(read(files, ", parallel = false"), isRow());
     }
-    // No filter is pushed through a sample, so the guard sees the rows that the user's filter
+    String guarded =
+        "(SELECT *, file_index FROM %s WHERE CASE WHEN %s OR %s THEN error('%s') ELSE %s END)"
+            .formatted(
+                read(files, ""),
+                repeatsHeader(),
+                state == State.UNQUOTED ? mayHoldRows() : "false",
+                SUSPECT,
+                isNotBlank());
+    // No filter is pushed through a sample, so the guard also sees the rows that the user's filter
     // drops.
-    return "(SELECT *, file_index FROM %s WHERE CASE WHEN %s OR %s THEN error('%s') ELSE %s END) TABLESAMPLE 100%% (system)"
-        .formatted(
-            read(files, ""), repeatsHeader(COMPARED_CELLS), mayHoldRows(), SUSPECT, isNotBlank());
+    return state == State.UNQUOTED ? guarded + " TABLESAMPLE 100% (system)" : guarded;
   }
 
   /** Up to this many rows, without the malformed ones. */
@@ -94,7 +102,7 @@ public record CsvFormat(
   }
 
   private String isRow() {
-    return isNotBlank() + " AND NOT " + repeatsHeader(header.size());
+    return isNotBlank() + " AND NOT " + repeatsHeader();
   }
 
   /** False for a row of empty cells, which is how a spreadsheet saves a blank line. */
@@ -110,7 +118,7 @@ public record CsvFormat(
    * As where files were joined end to end, perhaps each with its byte order mark. A lone cell
    * proves nothing.
    */
-  String repeatsHeader(int mostCells) {
+  String repeatsHeader() {
     if (header.size() < 2) {
       return "false";
     }
@@ -120,7 +128,7 @@ public record CsvFormat(
         "coalesce(c0, '') IN ("
             + Sql.join(List.of(first, "\uFEFF" + first, "\uFEFF\"" + first + '"'), Sql::text)
             + ")");
-    for (int i = 1; i < Math.min(mostCells, header.size()); i++) {
+    for (int i = 1; i < Math.min(COMPARED_CELLS, header.size()); i++) {
       test.add("c" + i + " IS NOT DISTINCT FROM " + Sql.text(header.get(i)));
     }
     return test.toString();

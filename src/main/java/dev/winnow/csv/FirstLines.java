@@ -26,7 +26,7 @@ public record FirstLines(List<String> lines) {
 
   public static FirstLines of(Path file) {
     // Most files need only the first few kilobytes.
-    List<String> lines = linesOf(file, BYTES / 64);
+    List<String> lines = linesOf(file, BYTES / 16);
     return new FirstLines(lines.size() < COUNT ? linesOf(file, BYTES) : lines);
   }
 
@@ -67,5 +67,16 @@ public record FirstLines(List<String> lines) {
         new BufferedReader(new InputStreamReader(Files.newInputStream(file), UTF_8))) {
       return reader.lines().skip(number).findFirst().orElse("").replaceFirst("^\uFEFF", "");
     }
+  }
+
+  /** A cell whose quotes open and close on one line shows that its writer quotes. */
+  boolean haveQuotedCell(CsvDialect dialect) {
+    Pattern cell =
+        Pattern.compile(
+            "(^|%s)%s[^%<s]*+%<s(%1$s|$)"
+                .formatted(
+                    Pattern.quote(dialect.separator()),
+                    Pattern.quote(dialect.quote().isEmpty() ? "\"" : dialect.quote())));
+    return lines.stream().anyMatch(cell.asPredicate());
   }
 }

@@ -181,8 +181,11 @@ public final class TextFiles {
         formatByHeader.put(lines.get(0), format);
       }
     }
-    format =
-        OpenQuote.mayEnd(plain, format.dialect()) ? format.with(CsvFormat.State.SUSPECT) : format;
+    if (OpenQuote.mayEnd(plain, format.dialect())) {
+      format = format.with(CsvFormat.State.SUSPECT);
+    } else if (!lines.haveQuotedCell(format.dialect())) {
+      format = format.with(CsvFormat.State.UNQUOTED);
+    }
     return Optional.of(
         hasDecimalCommas(plain, format)
             ? format.with(format.rules().withGroupingPoints())

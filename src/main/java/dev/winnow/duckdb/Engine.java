@@ -51,6 +51,8 @@ public final class Engine implements AutoCloseable {
     }
   }
 
+  private static final int MANY_COLUMNS = 1000;
+
   private final Limits limits;
   private final Future<DuckDBConnection> database;
   private final Queue<Connection> idle = new ConcurrentLinkedQueue<>();
@@ -127,6 +129,15 @@ public final class Engine implements AutoCloseable {
    */
   public void spillTo(Path folder) {
     spillFolder.set(folder);
+  }
+
+  /**
+   * Beyond a thousand columns, DuckDB's use of statistics in planning costs more than the rows do.
+   */
+  public void expectColumns(int count) {
+    if (count > MANY_COLUMNS) {
+      run("SET GLOBAL disabled_optimizers = 'statistics_propagation,compressed_materialization'");
+    }
   }
 
   /** For a statement of the user's own, which should run as fast as it can, and only once. */

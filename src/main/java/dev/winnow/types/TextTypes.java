@@ -13,6 +13,7 @@ import dev.winnow.model.SqlType.Temporal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -26,10 +27,10 @@ public final class TextTypes {
 
   /** An exponent needs a sign or a point, so that a code such as 12E3 stays text. */
   private static final String DIGITS =
-      "-?((0|[1-9]\\d{0,14})([eE][-+]\\d\\d?)?|(0|[1-9]\\d{0,14})?\\.\\d+([eE][-+]?(\\d\\d?|[12]\\d\\d))?)";
+      "-?((0|[1-9]\\d*)([eE][-+]\\d\\d?)?|(0|[1-9]\\d*)?\\.\\d+([eE][-+]?[12]?\\d\\d?)?)";
 
   private static final String NOT_FINITE =
-      "@ IN ('NaN', 'nan', 'inf', '-inf', 'Inf', '-Inf', 'Infinity', '-Infinity')";
+      anyOf("NaN", "nan", "inf", "-inf", "Inf", "-Inf", "Infinity", "-Infinity");
 
   /**
    * Each expression holds its own vectors, so beyond this width one expression serves all columns.
@@ -39,15 +40,16 @@ public final class TextTypes {
   /** The candidates, narrowest first. In a test, @ stands for the value. */
   private enum Candidate {
     NULL_MARKER(Plain.NULL_MARKERS, TextRules.nullMarkerTest("@")),
-    BOOLEAN(Plain.BOOLEAN, "@ IN ('true', 'false', 'TRUE', 'FALSE', 'True', 'False')"),
+    BOOLEAN(Plain.BOOLEAN, anyOf("true", "false", "TRUE", "FALSE", "True", "False")),
     INTEGER(Integral.BIGINT, "CAST(TRY_CAST(@ AS BIGINT) AS VARCHAR) = @"),
     // Programs print a double with up to 17 digits.
     NUMBER(
         Floating.DOUBLE,
         "(regexp_full_match(@, '"
             + DIGITS
-            + "') AND (strlen(@) <= 18 OR strlen(trim(regexp_replace(@, '[-.]|[eE].*', '', 'g'),"
-            + " '0')) <= 17) OR CAST(TRY_CAST(@ AS DOUBLE) AS VARCHAR) = @ OR "
+            + "') AND (strlen(@) <= 15 OR instr(ltrim(@, '-'), '.') BETWEEN 1 AND 16 AND (strlen(@)"
+            + " <= 18 OR strlen(trim(regexp_replace(@, '[-.]|[eE].*', '', 'g'), '0')) <= 17) OR"
+            + " CAST(TRY_CAST(@ AS DOUBLE) AS VARCHAR) = @) OR "
             + NOT_FINITE
             + ")"),
     DATE(Temporal.DATE, matches(DAY, "DATE")),
@@ -97,6 +99,13 @@ public final class TextTypes {
   }
 
   private TextTypes() {}
+
+  /** DuckDB would make a join of a long IN, once for each column. */
+  private static String anyOf(String... words) {
+    return Stream.of(words)
+        .map(word -> "@ = '" + word + "'")
+        .collect(Collectors.joining(" OR ", "(", ")"));
+  }
 
   /** Snowflake puts a space before the offset, which DuckDB then takes for the name of a zone. */
   public static String joinedOffset(String text) {

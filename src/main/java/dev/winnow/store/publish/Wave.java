@@ -65,6 +65,7 @@ public final class Wave implements AutoCloseable {
     if (inputs.isEmpty()) {
       return;
     }
+    engine.expectColumns(schema.size());
     Map<List<Object>, List<Input>> alike =
         inputs.stream()
             .collect(
