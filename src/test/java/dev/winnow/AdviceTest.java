@@ -66,4 +66,20 @@ class AdviceTest extends PullTest {
         .contains("U&\"a\\001b[2J\\005c\" INTEGER")
         .doesNotContain("\u001b");
   }
+
+  @Test
+  void aLambdaOfDuckDb1() {
+    assertThat(
+            fetch("--select", "list_transform([visits], x -> x + 1) AS n")
+                .exits(2, "lambda x")
+                .err())
+        .doesNotContain("SET");
+    fetch("--select", "list_transform([visits], lambda x: x + 1) AS n").succeeds();
+  }
+
+  @Test
+  void aDivisionByZero() {
+    assertThat(fetch("--select", "1 // visits AS n").exits(2, "TRY(").err()).doesNotContain("SET");
+    fetch("--select", "TRY(1 // visits) AS n", "--overwrite").succeeds();
+  }
 }

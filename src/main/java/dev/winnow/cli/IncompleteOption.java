@@ -7,7 +7,7 @@ import picocli.CommandLine.Option;
 /** Whether local data may be a pull that is not finished. */
 final class IncompleteOption {
   static final String PATH_HELP =
-      "A pulled folder; a Parquet or CSV file, folder or quoted glob; or FILE.duckdb:TABLE.";
+      "A pulled folder; a Parquet, CSV or .xlsx file, folder or quoted glob; or FILE.duckdb:TABLE.";
 
   @Option(
       names = "--allow-incomplete",

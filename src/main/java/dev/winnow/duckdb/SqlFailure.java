@@ -49,6 +49,9 @@ public final class SqlFailure extends RuntimeException implements Failures.Categ
             message
                 .replaceFirst("(?s)^.*?closed pending query result\\s+Error: ", "")
                 .replaceFirst("(?s)\\s*\nLINE \\d+:.*", "")
+                // No statement but a query can be run, so advice to change a setting would not
+                // work.
+                .replaceAll("(?m)(, or|^Use) SET \\w+.*", "")
                 .replace("\r", "")
                 .strip()));
   }
