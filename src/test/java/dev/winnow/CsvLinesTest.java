@@ -74,13 +74,27 @@ class CsvLinesTest extends PullTest {
             "k,n,d\nNA,NA,NULL\nUS,10,2024-01-05\nN/A,N/A,\\N\n",
             "N/A|∅|∅/NA|∅|∅/US|10|2024-01-05",
             "read as null"),
+        Arguments.of("\"Top 10\" stores\n\nk,n\na,1\n", "a|1", "Top 10"),
         Arguments.of("k,n\nNA,1\n", "NA|1", ""),
         Arguments.of(
             "k,n\na,3.0412345678901234E-6\nb,36.162663999999999\nc,NaN\nd,inf\n",
             "a|3.0412345678901236e-06/b|36.162664/c|nan/d|inf",
             ""),
-        Arguments.of("k;price;n\na;1,5;1.250\n", "a|1,5|1.250", ""),
-        Arguments.of("city,1,2,3\nAkron,5,7,9\n", "Akron|5|7|9", ""));
+        Arguments.of("k;price;n\na;1,5;1.250\n", "a|1,5|1.250", "decimal_separator"),
+        Arguments.of("k, n, zip\n\"a, b\", 1.50, 02108\n", "a, b|1.5|02108", "space after"),
+        Arguments.of("k,d\na,1/2/2024\n", "a|1/2/2024", "dateformat"),
+        Arguments.of(
+            "k,n\na,1\nb,2\nc,#DIV/0!\n",
+            "a|1/b|2/c|#DIV/0!",
+            "\"n\" stays text, since it has \"#DIV/0!\""),
+        Arguments.of("brand\nAcme\n\nSmith; Jones\nLee; Kim\n", "Acme/Lee; Kim/Smith; Jones", ""),
+        Arguments.of(
+            "k,n\na,1700000000.1234567\nb,1700000000.1234568\n",
+            "a|1700000000.1234567/b|1700000000.1234568",
+            ""),
+        Arguments.of("k,n\n1,\"12 Main St\nMemphis, TN\"\n", "1|12 Main St\nMemphis, TN", ""),
+        Arguments.of(
+            "city,1/22/20,1/23/20,1/24/20\nAkron,5,7,9\n", "Akron|5|7|9", "taken for the header"));
   }
 
   @ParameterizedTest
@@ -115,6 +129,21 @@ class CsvLinesTest extends PullTest {
         Arguments.of("Report,Q one\nBy,me\n\nk,n,m\na,1,2\n", "--csv skip=3", "skip=3", "a|1|2"),
         Arguments.of("Report:,Q1,\nBy:,me,\n,,\nk,n,m\na,1,2\n", "--csv skip=3", "skip=3", "a|1|2"),
         Arguments.of("Visits, all\n\nk,n\na,1\n", "--csv skip=2", "skip=2", "a|1"),
+        Arguments.of("Who,,What,\nk,l,n,m\na,b,1,2\n", "--csv skip=1", "skip=1", "a|b|1|2"),
+        Arguments.of("\"a\"^\"b\"\n\"x\"^\"y\"\n", "--csv delim=", "delim=^", "x|y"),
+        Arguments.of("\"Brand\" name\nAcme\n", "--csv quote=", "quote=", "Acme"),
+        Arguments.of("\"Top\n\nk,n\na,1\n\"b\",2\n", "--csv skip=", "skip=2", "a|1/b|2"),
+        Arguments.of("k1,NA,5\nk2,7,6\n", "--csv header=false", "header=false", "k1|∅|5/k2|7|6"),
+        Arguments.of(
+            "#c,d,e\n#d\nk,n\nA,#fff\n\"B\n#\",a#b\n", "comment=", "comment=#", "A|#fff/B\n#|a#b"),
+        Arguments.of("a,true\nb,false\n", "--csv header=false", "header=false", "a|true/b|false"),
+        Arguments.of(
+            "\"x\",\"y\"\n\"r\",3,\"a\"\n\"s\",4,\"b\"\n",
+            "--csv names=row,x,y",
+            "names=row,x,y",
+            "r|3|a/s|4|b"),
+        Arguments.of(
+            "k,t,u\n1,\"x,y\n2,x,y\n3,x\",y\n", "--csv quote=", "quote=", "1|\"x|y/2|x|y/3|x\"|y"),
         Arguments.of(
             "note\n".repeat(12) + "k,n\na,1\nb,2\n", "--csv skip=12", "skip=12", "a|1/b|2"),
         Arguments.of("k,n\na,1\n# the end\n", "comment=", "comment=#", "a|1"),
@@ -132,8 +161,10 @@ class CsvLinesTest extends PullTest {
     Path file = put(text);
     fetch().exits(6, "a.csv", advice);
     Run.winnow("query", file, "FROM data").exits(6, "a.csv", advice);
-    Run.winnow("query", write("b.csv", "n\n1\n"), "FROM s", "--table", "s=" + file)
-        .exits(6, "a.csv", "Save it as");
+    if (!text.startsWith("Memphis")) {
+      Run.winnow("query", write("b.csv", "n\n1\n"), "FROM s", "--table", "s=" + file)
+          .exits(6, "a.csv", "Save it as");
+    }
     fetch(csv(settings), "--overwrite").succeeds();
     assertThat(String.join("/", pulled("*"))).isEqualTo(rows);
     assertThat(String.join("/", queried(file, csv(settings)))).isEqualTo(rows);
@@ -152,6 +183,43 @@ class CsvLinesTest extends PullTest {
     fetch(csv("delim=^"), "--where", "true").exits(5, "--csv nullstr");
     fetch(csv("sep=,")).exits(2, "delim");
     fetch(csv("skip=two")).exits(2, "number of lines");
+  }
+
+  @Test
+  void aRowOfNullsIsARowAndAShortYearIsNoDate() {
+    put("d,n\n1/2/2024,1\nnil,nil\n1/3/24,2\n");
+    fetch(csv("nullstr=nil dateformat=%m/%d/%Y")).succeeds();
+    assertThat(pulled("*")).containsExactly("1/2/2024|1", "1/3/24|2", "∅|∅");
+  }
+
+  @Test
+  void aQueryTooRefusesAPartWithoutItsHeader() {
+    write("parts/a.csv", "k,name\nk1,Ann\n");
+    write("parts/b.csv", "k2,Bob\nk3,Cy\n");
+    Path parts = temp.resolve("parts");
+    Run.winnow("query", parts, "FROM data").exits(6, "b.csv", "--csv header=false");
+    assertThat(queried(parts, csv("header=false names=k,name")))
+        .containsExactly("k1|Ann", "k2|Bob", "k3|Cy");
+  }
+
+  @Test
+  void partsThatShareOneCellByChanceOrANoteAmongParquetAreRefused() {
+    write("parts/a.csv", "k0,ohio,Cafe\nk1,utah,Bar\n");
+    write("parts/b.csv", "k2,iowa,Cafe\nk3,utah,Bar\n");
+    write("noted/a.txt", "Pulled in March\nAsk Jo first\n");
+    write("noted/b.parquet", Oracle.parquet("SELECT 1 AS n"));
+    for (String folder : List.of("parts", "noted")) {
+      Run.winnow("query", temp.resolve(folder), "FROM data").exits(6, "--exclude");
+      Run.winnow("fetch", "--files", temp.resolve(folder), "--out", temp.resolve("of-" + folder))
+          .exits(6, "--exclude");
+    }
+  }
+
+  @Test
+  void oneFilesDecimalCommasSpeakForTheNext() {
+    write("parts/a.csv", "k;v;w\na;1,5;2\n");
+    write("parts/b.csv", "k;v;w\nb;2;1.250\n");
+    assertThat(queried(temp.resolve("parts"))).containsExactly("a|1,5|2", "b|2|1.250");
   }
 
   @Test

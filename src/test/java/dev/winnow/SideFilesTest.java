@@ -92,8 +92,22 @@ class SideFilesTest extends PullTest {
   @Test
   void aSubqueryMaySelectOnlyItsOwnTablesColumns() {
     String table = "s=" + write("s.csv", "ZIP Code\n02108\n");
-    fetch("--table", table, "--where", "zip IN (SELECT zip FROM s)")
-        .exits(2, "Did you mean \"ZIP Code\"");
+    for (String where :
+        List.of(
+            "zip IN (SELECT zip FROM s)",
+            "zip IN (SELECT zip FROM (FROM s) UNION SELECT 'x')",
+            "zip IN (SELECT zip FROM s a, s b)",
+            "EXISTS (FROM s WHERE zip = data.zip)")) {
+      fetch("--table", table, "--where", where).exits(2, "Did you mean \"ZIP Code\"");
+    }
+    assertThat(
+            idsOf(
+                "--table",
+                table,
+                "--where",
+                "zip IN (SELECT zip FROM (SELECT \"ZIP Code\" AS zip FROM s)) AND zip IN (SELECT"
+                    + " zip FROM s t(zip))"))
+        .containsExactly("1");
     Run.winnow(
             "query",
             write("a.csv", "zip\n02108\n"),
@@ -102,6 +116,34 @@ class SideFilesTest extends PullTest {
             table)
         .exits(2, "ZIP Code");
     assertThat(idsOf("--table", table, "--where", "zip IN (SELECT \"ZIP Code\" FROM s)"))
+        .containsExactly("1");
+  }
+
+  @Test
+  void aSideTableOfCodesAsNumbersGetsACureThatWorks() {
+    String table = "s=" + write("s.csv", "zip,n\n501,1\n37201,2\n");
+    fetch("--table", table, "--where", "zip IN (SELECT zip FROM s)")
+        .exits(2, "lpad(CAST(column AS VARCHAR), 5, '0')");
+    assertThat(
+            idsOf(
+                "--table",
+                table,
+                "--where",
+                "zip IN (SELECT lpad(CAST(zip AS VARCHAR), 5, '0') FROM s)"))
+        .containsExactly("2", "3");
+  }
+
+  @Test
+  void aSideFilesNamesMayRecurAmongItsValues() {
+    Path file = write("s.csv", "field,kind\nfield,park\n");
+    assertThat(
+            idsOf(
+                "--table",
+                "s=" + file,
+                "--where",
+                "type IN (SELECT kind FROM s)",
+                "--in",
+                "type=" + file + ":kind"))
         .containsExactly("1");
   }
 
@@ -124,7 +166,7 @@ class SideFilesTest extends PullTest {
   @ParameterizedTest
   @ValueSource(strings = {"--in", "--not-in"})
   void aListThatHasLostItsZerosIsRefusedBeforeAnyRowIsStaged(String option) {
-    List<String> list = List.of(option, "zip=" + write("list.txt", "2108\n501\n37201\n"));
+    List<String> list = List.of(option, "zip=" + write("list.txt", "2108.0\n501\n37201\n"));
     for (String more : List.of("--json", "--dry-run", "--shard=0/2")) {
       fetch(list, more).exits(2, "501 where the data has 00501", "--pad-list zip=5");
     }
@@ -167,6 +209,23 @@ class SideFilesTest extends PullTest {
         .containsExactly("3");
     fetch("--in", "zip=" + write("cut.xlsx", Arrays.copyOf(Files.readAllBytes(file), 500)))
         .exits(2, "damaged");
+  }
+
+  @Test
+  void aWorkbooksCellMaySpanLinesOrDays() throws IOException {
+    Path file = temp.resolve("book.xlsx");
+    try (OutputStream bytes = Files.newOutputStream(file);
+        var book = new Workbook(bytes, "test", null)) {
+      Worksheet sheet = book.newWorksheet("types");
+      sheet.value(0, 0, "type");
+      sheet.value(1, 0, "x\ngym\ny");
+      sheet.value(2, 0, "park");
+      sheet.value(3, 0, 1.25);
+      sheet.style(3, 0).format("[h]:mm:ss").set();
+    }
+    assertThat(fetch("--in", "type=" + file).succeeds().out())
+        .contains("1 of 3 values matched", "1.25");
+    assertThat(pulled("id")).containsExactly("1");
   }
 
   @Test

@@ -2,6 +2,7 @@ package dev.winnow;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.winnow.model.DataFiles;
 import dev.winnow.testing.Oracle;
 import dev.winnow.testing.PullTest;
 import dev.winnow.testing.Run;
@@ -66,6 +67,14 @@ class StrayFilesTest extends PullTest {
                 .number("files_listed"))
         .isEqualTo(7);
     fetchFiles(temp.resolve("data/README.txt")).succeeds();
+    List<String> data =
+        List.of(
+            "citation.tsv",
+            "ship_manifest_2024.txt",
+            "manifest.csv",
+            "license.csv.gz",
+            "x.metadata.json");
+    assertThat(DataFiles.of(data, name -> name).data()).isEqualTo(data);
   }
 
   @Test

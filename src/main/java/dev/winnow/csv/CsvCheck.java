@@ -8,6 +8,7 @@ import dev.winnow.model.Messages;
 import dev.winnow.options.CsvOptions;
 import dev.winnow.support.Disk;
 import dev.winnow.support.FileFailure;
+import dev.winnow.support.SafeText;
 import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.List;
@@ -215,7 +216,12 @@ public final class CsvCheck {
         .map(
             guess ->
                 "add --csv skip=%s if line %s is the header"
-                    .formatted(guess.skip(), guess.skip() + 1))
+                        .formatted(guess.skip(), guess.skip() + 1)
+                    + (guess.names().size() == format.columns().size() + 1
+                        ? ", or --csv names=row,"
+                            + SafeText.shorten(String.join(",", format.columns().names()), 200)
+                            + " if each row starts with its name, as R writes"
+                        : ""))
         .orElse("describe the file with --csv delim=..., skip=... or comment=...");
   }
 }

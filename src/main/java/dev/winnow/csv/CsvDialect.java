@@ -8,11 +8,8 @@ import java.util.Collection;
  * How DuckDB is to split a file into cells.
  *
  * @param quote empty if no cell is quoted
- * @param comment empty if there are no comments
- * @param nullText what stands for null beside the empty cell; may be empty
  */
-public record CsvDialect(
-    String separator, String quote, String escape, String comment, String nullText) {
+public record CsvDialect(String separator, String quote, String escape) {
   public static final int MAX_ROW_BYTES = 16_000_000;
 
   /** For a file of one column, in whose values a comma or a semicolon is text. */
@@ -24,31 +21,25 @@ public record CsvDialect(
   static CsvDialect of(String separator, CsvOptions options) {
     String quote = options.get(CsvOptions.QUOTE).orElse("\"");
     return new CsvDialect(
-        separator,
-        quote,
-        quote.isEmpty() ? "" : options.get(CsvOptions.ESCAPE).orElse(quote),
-        options.get(CsvOptions.COMMENT).orElse(""),
-        options.get(CsvOptions.NULLSTR).orElse(""));
+        separator, quote, quote.isEmpty() ? "" : options.get(CsvOptions.ESCAPE).orElse(quote));
   }
 
   CsvDialect withBackslashes() {
-    return new CsvDialect(separator, quote, "\\", comment, nullText);
+    return new CsvDialect(separator, quote, "\\");
   }
 
   CsvDialect withoutQuotes() {
-    return new CsvDialect(separator, "", "", comment, nullText);
+    return new CsvDialect(separator, "", "");
   }
 
   /** Reads files as text columns {@code c0}, {@code c1} and so on. */
   String read(Collection<?> files, int width, String options) {
-    return "read_csv(%s, auto_detect = false, hive_partitioning = false, compression = 'none', delim = %s, quote = %s, escape = %s, comment = %s, nullstr = [%s], %s, columns = {%s}, %s)"
+    return "read_csv(%s, auto_detect = false, hive_partitioning = false, compression = 'none', delim = %s, quote = %s, escape = %s, comment = '', %s, columns = {%s}, %s)"
         .formatted(
             Sql.files(files),
             Sql.text(separator),
             Sql.text(quote),
             Sql.text(escape),
-            Sql.text(comment),
-            nullText.isEmpty() ? "''" : "'', " + Sql.text(nullText),
             SIZES,
             Sql.numbered(width, i -> "'c" + i + "': 'VARCHAR'"),
             options);

@@ -3,13 +3,16 @@ package dev.winnow.csv;
 import dev.winnow.duckdb.Engine;
 import dev.winnow.duckdb.Sql;
 import dev.winnow.duckdb.SqlFailure;
+import dev.winnow.model.Messages;
 import dev.winnow.model.Schema;
+import dev.winnow.model.SqlType.Plain;
 import dev.winnow.support.FileFailure;
 import dev.winnow.types.TextRules;
 import dev.winnow.types.TextTypes;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.StringJoiner;
 import java.util.stream.Collectors;
@@ -22,23 +25,41 @@ import org.jspecify.annotations.Nullable;
  *
  * @param skip the lines above the header
  * @param header the cells by which a repeated header is known
+ * @param cleaning what to do to each cell once its line is known to be a row
+ * @param textNotes by column, why it is text if it turns out to be
  */
 public record CsvFormat(
     CsvDialect dialect,
     int skip,
-    boolean hasHeader,
+    Header headerLine,
     List<@Nullable String> header,
     Schema columns,
     TextRules rules,
-    State state) {
+    State state,
+    Cleaning cleaning,
+    Map<String, String> textNotes) {
   /** The error of a suspect row. */
   static final String SUSPECT = "winnow-suspect-row";
 
   /** No row of data starts with this many of the header's names. */
   private static final int COMPARED_CELLS = 16;
 
-  /** With commas and fewer columns, an address of two lines would look like two rows. */
-  private static final int MIN_COMMA_COLUMNS = 4;
+  /** With fewer commas, an address of two lines would look like two rows. */
+  private static final int MIN_COMMAS = 3;
+
+  /** {@code nullText} stands for null beside the empty cell, and may be empty. */
+  record Cleaning(boolean trims, String nullText) {
+    String of(String cell) {
+      String trimmed = trims ? "nullif(" + Sql.trimmed(cell) + ", '')" : cell;
+      return nullText.isEmpty() ? trimmed : "nullif(" + trimmed + ", " + Sql.text(nullText) + ")";
+    }
+  }
+
+  public enum Header {
+    NONE,
+    FOUND,
+    DECLARED
+  }
 
   public enum State {
     UNCHECKED,
@@ -52,19 +73,36 @@ public record CsvFormat(
   }
 
   CsvFormat with(CsvDialect other) {
-    return new CsvFormat(other, skip, hasHeader, header, columns, rules, state);
+    return new CsvFormat(
+        other, skip, headerLine, header, columns, rules, state, cleaning, textNotes);
   }
 
   CsvFormat with(State other) {
-    return new CsvFormat(dialect, skip, hasHeader, header, columns, rules, other);
+    return new CsvFormat(
+        dialect, skip, headerLine, header, columns, rules, other, cleaning, textNotes);
   }
 
   public CsvFormat with(TextRules other) {
-    return new CsvFormat(dialect, skip, hasHeader, header, columns, other, state);
+    return new CsvFormat(
+        dialect, skip, headerLine, header, columns, other, state, cleaning, textNotes);
   }
 
   public boolean needsCheck() {
     return state == State.SUSPECT || state == State.PARTIAL;
+  }
+
+  /**
+   * Refuses a file whose first row is plainly not the header that the other files have, since that
+   * row would be lost.
+   */
+  public void requireHeaderLike(Schema others) {
+    if (headerLine == Header.FOUND && columns.isUnrelatedTo(others)) {
+      throw FileFailure.damaged(
+          "its first row names few or none of the other files' columns, so it has no header or"
+              + " holds other data. Leave it out with --exclude, or add --csv header=false --csv"
+              + " names=... with a name for each column, or --csv header=true if that row does name"
+              + " them");
+    }
   }
 
   public boolean isChecked() {
@@ -73,6 +111,27 @@ public record CsvFormat(
 
   /** The rows, as columns {@code c0}, {@code c1} and so on, and {@code file_index}. */
   public String scan(Collection<?> files) {
+    return cleaned(rowsOf(files));
+  }
+
+  private String cleaned(String rows) {
+    return cleaning.equals(new Cleaning(false, ""))
+        ? rows
+        : "(SELECT * REPLACE (%s) FROM %s)"
+            .formatted(Sql.numbered(columns.size(), i -> cleaning.of("c" + i) + " AS c" + i), rows);
+  }
+
+  /** Tells why some of these columns of the file are text, where that may come as a surprise. */
+  public void explainText(Schema typed, Messages messages) {
+    textNotes.forEach(
+        (name, note) ->
+            typed
+                .find(name)
+                .filter(column -> column.type() == Plain.VARCHAR)
+                .ifPresent(column -> messages.notice(note)));
+  }
+
+  private String rowsOf(Collection<?> files) {
     if (isChecked()) {
       return "(SELECT *, file_index FROM %s WHERE %s)"
           .formatted(read(files, ", parallel = false"), isRow());
@@ -92,13 +151,16 @@ public record CsvFormat(
 
   /** Up to this many rows, without the malformed ones. */
   String firstRows(Path file, long count) {
-    return "(SELECT * FROM %s WHERE %s LIMIT %s)"
-        .formatted(read(List.of(file), ", ignore_errors = true"), isRow(), count);
+    return cleaned(
+        "(SELECT * FROM %s WHERE %s LIMIT %s)"
+            .formatted(read(List.of(file), ", ignore_errors = true"), isRow(), count));
   }
 
   String read(Collection<?> files, String options) {
     return dialect.read(
-        files, columns.size(), "header = " + hasHeader + ", skip = " + skip + options);
+        files,
+        columns.size(),
+        "header = " + (headerLine != Header.NONE) + ", skip = " + skip + options);
   }
 
   private String isRow() {
@@ -140,16 +202,20 @@ public record CsvFormat(
    */
   String mayHoldRows() {
     int width = columns.size();
-    if (dialect.quote().isEmpty()
-        || width < (dialect.separator().equals(",") ? MIN_COMMA_COLUMNS : 2)) {
+    if (dialect.quote().isEmpty() || width < 2) {
       return "false";
     }
     String spansLines =
         IntStream.range(0, width)
             .mapToObj(i -> "contains(c" + i + ", chr(10))")
             .collect(Collectors.joining(" OR "));
-    return "CASE WHEN %s THEN len(string_split(concat(%s), %s)) - 1 = %s * len(regexp_extract_all(concat(%2$s), '[\\r\\n]+')) END"
-        .formatted(spansLines, cells(), Sql.text(dialect.separator()), width - 1);
+    return "CASE WHEN %s THEN len(string_split(concat(%s), %s)) - 1 = nullif(greatest(%s * len(regexp_extract_all(concat(%2$s), '[\\r\\n]+')), %5$s), %5$s) END"
+        .formatted(
+            spansLines,
+            cells(),
+            Sql.text(dialect.separator()),
+            width - 1,
+            dialect.separator().equals(",") ? MIN_COMMAS - 1 : 0);
   }
 
   /** The types that some of a file's columns can take, judged by its first rows. */

@@ -62,8 +62,7 @@ final class CsvSniffer {
                 "" + options.hasHeader()));
 
     settings.putAll(hints);
-    for (String key :
-        List.of(CsvOptions.DELIM, CsvOptions.QUOTE, CsvOptions.ESCAPE, CsvOptions.COMMENT)) {
+    for (String key : List.of(CsvOptions.DELIM, CsvOptions.QUOTE, CsvOptions.ESCAPE)) {
       options.get(key).ifPresent(value -> settings.put(key, Sql.text(value)));
     }
     String query =

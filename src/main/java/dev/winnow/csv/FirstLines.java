@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.winnow.support.Disk;
 import java.io.BufferedReader;
-import java.io.IOException;
 import java.io.InputStreamReader;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -12,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /** The first lines of a text file, each cut to a length that holds any header. */
 public record FirstLines(List<String> lines) {
@@ -61,12 +61,20 @@ public record FirstLines(List<String> lines) {
         .findFirst();
   }
 
-  /** Any line, however far down; empty text beyond the last. */
-  static String lineOf(Path file, int number) throws IOException {
-    try (var reader =
-        new BufferedReader(new InputStreamReader(Files.newInputStream(file), UTF_8))) {
-      return reader.lines().skip(number).findFirst().orElse("").replaceFirst("^\uFEFF", "");
-    }
+  /** Some lines, however far down. */
+  static String textOf(Path file, int first, long count) {
+    return Disk.get(
+        () -> {
+          try (var reader =
+              new BufferedReader(new InputStreamReader(Files.newInputStream(file), UTF_8))) {
+            return reader
+                .lines()
+                .skip(first)
+                .limit(count)
+                .collect(Collectors.joining("\n"))
+                .replaceFirst("^\uFEFF", "");
+          }
+        });
   }
 
   /** A cell whose quotes open and close on one line shows that its writer quotes. */

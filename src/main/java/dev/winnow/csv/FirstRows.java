@@ -2,6 +2,7 @@ package dev.winnow.csv;
 
 import dev.winnow.duckdb.Engine;
 import dev.winnow.duckdb.SqlFailure;
+import dev.winnow.types.TextRules;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
@@ -17,10 +18,10 @@ record FirstRows(List<@Nullable String> header, List<List<@Nullable String>> row
   private static final Pattern VALUE =
       Pattern.compile(
           "-?\\d+([.,]\\d+)?([eE][-+]?\\d+)?|\\d{4}-\\d\\d-\\d\\d(["
-              + " T].*)?|\\d\\d?/\\d\\d?/\\d{2,4}");
+              + " T].*)?|\\d\\d?/\\d\\d?/\\d{2,4}|(?i:true|false)");
   private static final Pattern YEAR = Pattern.compile("(1[89]|20)\\d\\d");
 
-  /** Fewer numbers or dates in a row could be a row's own values. */
+  /** Fewer dates in a row could be a row's own values. */
   private static final int MIN_SERIES = 3;
 
   static FirstRows of(Engine engine, Path file, CsvDialect dialect, int skip, int width) {
@@ -42,30 +43,33 @@ record FirstRows(List<@Nullable String> header, List<List<@Nullable String>> row
     return new FirstRows(header, all.stream().filter(row -> !isRepeated(header, row)).toList());
   }
 
-  private Stream<String> below(int column) {
+  Stream<String> below(int column) {
     return rows.stream().map(row -> row.get(column)).filter(Objects::nonNull);
   }
 
-  private static boolean isValue(@Nullable String cell) {
+  static boolean isValue(@Nullable String cell) {
     return cell != null && VALUE.matcher(cell.strip()).matches();
+  }
+
+  private static boolean isName(@Nullable String cell) {
+    return cell != null && !isValue(cell) && !TextRules.isNullMarker(cell);
+  }
+
+  private boolean isTyped(int column) {
+    return below(column).anyMatch(FirstRows::isValue) && below(column).noneMatch(FirstRows::isName);
   }
 
   /** Whether a word stands above a column of numbers or dates. */
   boolean namesATypedColumn() {
-    return IntStream.range(0, header.size())
-        .anyMatch(
-            i ->
-                header.get(i) != null
-                    && !isValue(header.get(i))
-                    && below(i).findAny().isPresent()
-                    && below(i).allMatch(FirstRows::isValue));
+    return IntStream.range(0, header.size()).anyMatch(i -> isName(header.get(i)) && isTyped(i));
   }
 
   /**
-   * A cell that shows the first row to be data. Years, and a series of numbers or dates, may well
-   * name columns.
+   * A cell that shows the first row to be data. Years and a series of dates may well name columns.
    */
-  Optional<String> cellOfData() {
+  Optional<String> cellOfData(TextSettings.Role role) {
+    // The SQL names a side file's columns, so a row of words would not pass for its header.
+    boolean wordsTell = role == TextSettings.Role.DATA && header.size() > 1;
     boolean hasNames = namesATypedColumn();
     for (int i = 0; i < header.size(); i++) {
       String cell = header.get(i);
@@ -75,7 +79,7 @@ record FirstRows(List<@Nullable String> header, List<List<@Nullable String>> row
       boolean isData =
           isValue(cell)
               ? !hasNames && (i == 0 || !(namesAYear(i) || hasSeries()))
-              : !hasNames && header.size() > 1 && below(i).anyMatch(cell::equals);
+              : !hasNames && wordsTell && (isTyped(i) || below(i).anyMatch(cell::equals));
       if (isData) {
         return Optional.of(cell);
       }
@@ -90,16 +94,17 @@ record FirstRows(List<@Nullable String> header, List<List<@Nullable String>> row
 
   private boolean hasSeries() {
     List<String> values = header.stream().filter(FirstRows::isValue).map(String::valueOf).toList();
-    return values.size() >= MIN_SERIES
-        && IntStream.range(1, values.size())
-            .allMatch(i -> follows(values.get(i - 1), values.get(i)));
+    return values.stream().distinct().count() >= Math.max(MIN_SERIES, values.size())
+        && values.stream().allMatch(value -> value.matches("(\\d+[-/]){2}\\d+"));
   }
 
-  private static boolean follows(String before, String after) {
-    if ((before + after).matches("\\d{1,18}")) {
-      return Long.parseLong(after) == Long.parseLong(before) + 1;
-    }
-    return (before + after).matches("(\\d+[-/]){4}\\d+") && !before.equals(after);
+  /** Whether only years or dates, which a row might have too, show it to be a header. */
+  boolean isNamedByValues() {
+    return !namesATypedColumn() && header.stream().anyMatch(FirstRows::isValue);
+  }
+
+  boolean hasGap() {
+    return header.stream().skip(1).anyMatch(Objects::isNull);
   }
 
   /** Whether it has a gap or a number, as a line of a preamble does. */

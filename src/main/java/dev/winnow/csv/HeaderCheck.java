@@ -10,6 +10,9 @@ import dev.winnow.support.SafeText;
 import dev.winnow.types.TextRules;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,6 +20,8 @@ import org.jspecify.annotations.Nullable;
  * above it.
  */
 final class HeaderCheck {
+  private static final int MAX_TEXT_NOTES = 10;
+
   private final HeaderSearch search;
   private final TextSettings settings;
   private final CsvOptions options;
@@ -27,19 +32,22 @@ final class HeaderCheck {
     this.options = settings.csv();
   }
 
-  CsvFormat formatOf(CsvSniffer.Guess guess, Messages messages) {
+  CsvFormat formatOf(CsvSniffer.Guess guess, Predicate<String> isKnownName, Messages messages) {
     FirstRows rows = search.rowsOf(guess);
-    if (guess.separator().equals(CsvDialect.NO_SEPARATOR) && search.hasCells(guess.skip())) {
+    boolean hidesCells =
+        guess.separator().equals(CsvDialect.NO_SEPARATOR) && search.hasCells(guess.skip());
+    if (hidesCells || (options.hasHeader() && !search.isWellFormed(guess))) {
       throw settings.refusal(
-          "line %s has a separator, but a quote out of place keeps it from splitting into columns"
+          "line %s, which should be its header, has a quote out of place"
               .formatted(guess.skip() + 1),
-          "Mend it, or add --csv quote= if quotes are plain text in this file");
+          "Mend it, or add --csv quote= if quotes are plain text in this file, --csv delim=... for"
+              + " another separator, or --csv skip=... if it is a title");
     }
-    if (!options.has(CsvOptions.HEADER)) {
+    if (!options.has(CsvOptions.HEADER) && guess.names().stream().noneMatch(isKnownName)) {
       if (!options.has(CsvOptions.SKIP) && guess.names().size() > 1) {
         requireNoLaterHeader(guess, rows);
       }
-      rows.cellOfData()
+      rows.cellOfData(settings.role())
           .ifPresent(
               cell -> {
                 throw settings.refusal(
@@ -48,6 +56,11 @@ final class HeaderCheck {
                     "Add --csv header=false --csv names=a,b,... with a name for each column, or"
                         + " --csv header=true if that line does name them");
               });
+      if (rows.isNamedByValues() && settings.role() == TextSettings.Role.DATA) {
+        messages.notice(
+            "a first line with years or dates is taken for the header. If it is a row, add --csv"
+                + " header=false --overwrite.");
+      }
     }
     List<String> titles =
         options.has(CsvOptions.SKIP) ? List.of() : search.titlesAbove(guess.skip());
@@ -60,26 +73,54 @@ final class HeaderCheck {
     List<String> names = options.names().isEmpty() ? guess.names() : options.names();
     List<@Nullable String> repeated =
         new ArrayList<>(options.hasHeader() ? rows.header() : options.names());
+    boolean spaced =
+        repeated.size() > 1
+            && repeated.stream().skip(1).allMatch(cell -> String.valueOf(cell).startsWith(" "));
+    if (spaced) {
+      messages.notice(
+          "a CSV file's header has a space after each separator, so the spaces around its cells are"
+              + " left out.");
+    }
+    Map<String, String> textNotes = new TreeMap<>();
+    for (int i = 0;
+        i < Math.min(names.size(), rows.header().size()) && textNotes.size() < MAX_TEXT_NOTES;
+        i++) {
+      String name = names.get(i);
+      NearMisses.of(name, rows.below(i).toList(), settings.role())
+          .ifPresent(note -> textNotes.put(name, note));
+    }
     return new CsvFormat(
         CsvDialect.of(guess.separator(), options),
         guess.skip(),
-        options.hasHeader(),
+        !options.hasHeader()
+            ? CsvFormat.Header.NONE
+            : options.has(CsvOptions.HEADER) ? CsvFormat.Header.DECLARED : CsvFormat.Header.FOUND,
         repeated.size() == names.size() ? repeated : List.of(),
         new Schema(names.stream().map(name -> new Column(name, Plain.VARCHAR)).toList()),
         TextRules.of(options),
-        CsvFormat.State.UNCHECKED);
+        CsvFormat.State.UNCHECKED,
+        new CsvFormat.Cleaning(
+            spaced || settings.role() == TextSettings.Role.SIDE_FILE,
+            options.get(CsvOptions.NULLSTR).orElse("")),
+        textNotes);
   }
 
-  /** A preamble may have as many cells as the table, as when a spreadsheet pads it. */
+  /**
+   * A preamble may have as many cells as the table, as when a spreadsheet pads it, and headings may
+   * span the columns above their names.
+   */
   private void requireNoLaterHeader(CsvSniffer.Guess guess, FirstRows rows) {
-    for (int line = guess.skip() + 2; line <= guess.skip() + HeaderSearch.MAX_TITLE_LINES; line++) {
+    for (int line = guess.skip() + 1; line <= guess.skip() + HeaderSearch.MAX_TITLE_LINES; line++) {
+      boolean isNext = line == guess.skip() + 1;
       FirstRows later =
-          search.contentOf(line - 1).isEmpty() && search.hasCells(line)
+          (isNext ? rows.hasGap() : search.contentOf(line - 1).isEmpty()) && search.hasCells(line)
               ? search.rowsOf(guess.below(line))
               : rows;
-      if (!later.header().equals(rows.header())
-          && later.isPlainHeader()
-          && (rows.isDoubtful() || (line == guess.skip() + 2 && later.namesATypedColumn()))) {
+      boolean rivals =
+          isNext
+              ? later.namesATypedColumn()
+              : rows.isDoubtful() || (line == guess.skip() + 2 && later.namesATypedColumn());
+      if (!later.header().equals(rows.header()) && later.isPlainHeader() && rivals) {
         throw settings.refusal(
             "line %s or line %s could be its header".formatted(guess.skip() + 1, line + 1),
             "Say how many lines stand above it, with --csv skip=%s or --csv skip=%s"

@@ -1,6 +1,7 @@
 package dev.winnow.csv;
 
 import dev.winnow.duckdb.Engine;
+import dev.winnow.duckdb.SqlFailure;
 import dev.winnow.io.ScratchSpace;
 import dev.winnow.options.CsvOptions;
 import dev.winnow.support.Disk;
@@ -8,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -21,6 +23,8 @@ final class HeaderSearch {
 
   private static final String SEPARATORS = ",;|\t\u0001";
   private static final Pattern ONE_QUOTED_CELL = Pattern.compile("\"([^\"]++|\"\")*+\"");
+
+  private static final Pattern EMPTY_CELL = Pattern.compile("(?<![^,;|\\t])\"\"(?![^,;|\\t])");
 
   private final Engine engine;
   private final ScratchSpace scratch;
@@ -67,20 +71,22 @@ final class HeaderSearch {
         .orElseGet(() -> split(first));
   }
 
-  /**
-   * A line without the empty cells around it. A comment and Excel's {@code sep=} have no content.
-   */
-  String contentOf(int number) {
-    String line = lines.get(number);
-    boolean isComment =
-        options
-            .get(CsvOptions.COMMENT)
-            .filter(mark -> !mark.isEmpty() && line.startsWith(mark))
-            .isPresent();
-    String padding = "(?:[\\s" + Pattern.quote(separators) + "]|\"\"(?![^,;|\\t]))++";
-    return isComment || line.matches("sep=.")
-        ? ""
-        : line.replaceFirst("^" + padding, "").replaceFirst(padding + "$", "");
+  /** A line without the empty cells around it. Excel's {@code sep=} has no content. */
+  String contentOf(int number) { // Some programs quote their empty cells.
+    String line = EMPTY_CELL.matcher(lines.get(number)).replaceAll("");
+    int start = 0;
+    int end = line.matches("sep=.") ? 0 : line.length();
+    while (start < end && isPadding(line.charAt(start))) {
+      start++;
+    }
+    while (start < end && isPadding(line.charAt(end - 1))) {
+      end--;
+    }
+    return line.substring(start, end);
+  }
+
+  private boolean isPadding(char c) {
+    return Character.isWhitespace(c) || separators.indexOf(c) >= 0;
   }
 
   /** Whether the line has several cells that are not empty. */
@@ -116,14 +122,16 @@ final class HeaderSearch {
       return false;
     }
     boolean isPadded = lines.get(skip - 1).endsWith(guess.separator());
-    if (isPadded && !contentOf(skip - 1).isEmpty() && rows.cellOfData().isPresent()) {
+    if (isPadded
+        && !contentOf(skip - 1).isEmpty()
+        && rows.cellOfData(settings.role()).isPresent()) {
       // The line above is a header with gaps.
       return false;
     }
     boolean setApart = isPadded || contentOf(skip - 1).isEmpty();
-    // A writer of CSV would have quoted a comma in a value, and prose has a space after it.
-    boolean splitsCells =
-        guess.separator().matches("[,\\t\\x01]") && !lines.get(skip).contains(", ");
+    boolean isProse = lines.get(skip).contains(guess.separator() + " ");
+    // A writer of CSV would have quoted a comma in a value.
+    boolean splitsCells = guess.separator().matches("[,\\t\\x01]");
     List<String> below =
         lines.lines().stream().skip(skip + 1L).filter(line -> !line.isBlank()).toList();
     boolean mostSplit =
@@ -132,12 +140,12 @@ final class HeaderSearch {
                     .filter(line -> line.contains(guess.separator()) || line.contains("\""))
                     .count()
             > below.size();
-    return proven || (setApart ? !below.isEmpty() : mostSplit && splitsCells);
+    return proven || (!isProse && (setApart ? !below.isEmpty() : mostSplit && splitsCells));
   }
 
   /** The rows below a line decide only between its separators, or where a quoted name goes on. */
   private CsvSniffer.Guess split(int skip) {
-    String line = Disk.get(() -> FirstLines.lineOf(file, skip));
+    String line = FirstLines.textOf(file, skip, 1);
     var sniffer = new CsvSniffer(engine, options);
     String hint = line.contains("\u0001") ? "\u0001" : "";
     String unquoted = ONE_QUOTED_CELL.matcher(line).replaceAll("");
@@ -155,7 +163,7 @@ final class HeaderSearch {
             : Optional.empty();
     CsvSniffer.Guess guess =
         byRows
-            .or(() -> alone(sniffer, line, hint))
+            .or(() -> alone(line, copy -> sniffer.lenient(copy, 0, hint)))
             .orElse(new CsvSniffer.Guess("", skip, List.of(line)));
     return guess.names().size() > 1
         ? guess.below(skip)
@@ -163,11 +171,35 @@ final class HeaderSearch {
             options.get(CsvOptions.DELIM).orElse(CsvDialect.NO_SEPARATOR), skip, guess.names());
   }
 
-  private Optional<CsvSniffer.Guess> alone(CsvSniffer sniffer, String line, String hint) {
+  /** DuckDB reports no fault in a line that it skips, and may lose the rows below it. */
+  boolean isWellFormed(CsvSniffer.Guess guess) {
+    CsvDialect dialect = CsvDialect.of(guess.separator(), options);
+    String text =
+        FirstLines.textOf(
+            file, guess.skip(), Math.max(1, String.join(" ", guess.names()).lines().count()));
+    try {
+      return dialect.quote().isEmpty()
+          || !text.contains(dialect.quote())
+          || alone(
+              text,
+              copy ->
+                  engine
+                          .rows(
+                              "SELECT * FROM "
+                                  + dialect.read(
+                                      List.of(copy), guess.names().size(), "header = false"))
+                          .size()
+                      == 1);
+    } catch (SqlFailure malformed) {
+      return false;
+    }
+  }
+
+  private <T> T alone(String text, Function<Path, T> reading) {
     Path copy = scratch.newFile();
     try {
-      Disk.run(() -> Files.writeString(copy, line + "\n"));
-      return sniffer.lenient(copy, 0, hint);
+      Disk.run(() -> Files.writeString(copy, text + "\n"));
+      return reading.apply(copy);
     } finally {
       Disk.delete(copy);
     }

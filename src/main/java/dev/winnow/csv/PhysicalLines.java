@@ -43,4 +43,10 @@ final class PhysicalLines {
           }
         });
   }
+
+  static String endOf(String line) {
+    return line.endsWith("\r\n")
+        ? "\r\n"
+        : line.endsWith("\n") ? "\n" : line.endsWith("\r") ? "\r" : "";
+  }
 }

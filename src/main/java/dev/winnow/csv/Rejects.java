@@ -105,9 +105,7 @@ final class Rejects {
     @Override
     public String apply(long offset, String line) {
       number++;
-      int end =
-          line.length()
-              - (line.endsWith("\r\n") ? 2 : line.endsWith("\n") || line.endsWith("\r") ? 1 : 0);
+      int end = line.length() - PhysicalLines.endOf(line).length();
       if (followsABadQuote && line.contains("\"")) {
         followsABadQuote = false;
         leavesAFragment |= CLOSES_A_CELL.matcher(line).lookingAt();

@@ -21,6 +21,8 @@ import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
@@ -40,6 +42,7 @@ public final class TextFiles {
   private final TextSettings settings;
   private final Messages messages;
   private final Map<String, CsvFormat> formatByHeader = new ConcurrentHashMap<>();
+  private volatile boolean sawDecimalCommas;
 
   public TextFiles(Engine engine, ScratchSpace scratch, TextSettings settings, Messages messages) {
     this.engine = engine;
@@ -76,6 +79,9 @@ public final class TextFiles {
     } else if (!settings.encoding().equals(UTF_8)) {
       text = rewrite(text, file, this::transcode);
     }
+    if (!settings.csv().get(CsvOptions.COMMENT).orElse("").isEmpty()) {
+      text = rewrite(text, file, this::blankComments);
+    }
     boolean usualQuotes =
         Stream.of(CsvOptions.DELIM, CsvOptions.QUOTE, CsvOptions.ESCAPE)
             .noneMatch(settings.csv()::has);
@@ -108,6 +114,27 @@ public final class TextFiles {
     }
   }
 
+  /**
+   * DuckDB's own setting would also cut {@code Suite #4} short. A line within a quoted cell is no
+   * comment.
+   */
+  private void blankComments(Path from, Path to) {
+    String mark = settings.csv().get(CsvOptions.COMMENT).orElseThrow();
+    String quote = CsvDialect.of("", settings.csv()).quote();
+    var quoted = new AtomicBoolean();
+    PhysicalLines.rewrite(
+        from,
+        to,
+        (offset, line) -> {
+          if (!quoted.get()
+              && (line.startsWith(mark) || line.startsWith("\u00ef\u00bb\u00bf" + mark))) {
+            return PhysicalLines.endOf(line);
+          }
+          quoted.set(quoted.get() ^ ((line.length() - line.replace(quote, "").length()) % 2 == 1));
+          return line;
+        });
+  }
+
   private void transcode(Path from, Path to) throws IOException {
     try (var in =
             new InputStreamReader(Files.newInputStream(from), settings.encoding().newDecoder());
@@ -133,10 +160,12 @@ public final class TextFiles {
         plain(
             Disk.get(
                 () -> Files.writeString(scratch.newFile(), text.substring(0, end), ISO_8859_1)));
-    return formatOf(file, name -> false)
+    return open(file, name -> false)
         .filter(
-            format -> number("SELECT count(*) FROM " + format.firstRows(file, count + 1)) > count)
-        .map(format -> new CsvFile(file, format.with(CsvFormat.State.PARTIAL)));
+            csv ->
+                number("SELECT count(*) FROM " + csv.format().firstRows(csv.path(), count + 1))
+                    > count)
+        .map(csv -> new CsvFile(csv.path(), csv.format().with(CsvFormat.State.PARTIAL)));
   }
 
   /** Zero for a malformed file, whose own reading tells what is wrong. */
@@ -150,10 +179,11 @@ public final class TextFiles {
 
   /**
    * Empty for a file without even a header. Files that start with the same header share a format.
+   * The path is that of a new scratch file if the titles had to be blanked.
    *
    * @param isKnownName accepts a name that proves a line to be the header
    */
-  public Optional<CsvFormat> formatOf(Path plain, Predicate<String> isKnownName) {
+  public Optional<CsvFile> open(Path plain, Predicate<String> isKnownName) {
     FirstLines lines = textLinesOf(plain);
     if (lines.first().isBlank() && isBlank(plain)) {
       return Optional.empty();
@@ -169,27 +199,51 @@ public final class TextFiles {
                       + ", which is neither Parquet nor CSV. Convert it first, or leave it out with"
                       + " --exclude");
             });
+    Path file = plain;
     CsvFormat format = formatByHeader.get(lines.get(0));
     if (format == null) {
-      var search = new HeaderSearch(engine, scratch, settings, plain, lines);
-      format = new HeaderCheck(search, settings).formatOf(search.find(isKnownName), messages);
+      CsvSniffer.Guess guess =
+          new HeaderSearch(engine, scratch, settings, plain, lines).find(isKnownName);
+      file = withoutQuotedTitles(plain, guess.skip());
+      format =
+          new HeaderCheck(new HeaderSearch(engine, scratch, settings, file, lines), settings)
+              .formatOf(guess, isKnownName, messages);
       if (format.skip() == 0
           && format.columns().size() > 1
-          && format.hasHeader()
+          && settings.csv().hasHeader()
           && lines.lines().size() > 1
           && format.header().stream().noneMatch(cell -> String.valueOf(cell).contains("\n"))) {
         formatByHeader.put(lines.get(0), format);
       }
     }
-    if (OpenQuote.mayEnd(plain, format.dialect())) {
+    if (OpenQuote.mayEnd(file, format.dialect())) {
       format = format.with(CsvFormat.State.SUSPECT);
     } else if (!lines.haveQuotedCell(format.dialect())) {
       format = format.with(CsvFormat.State.UNQUOTED);
     }
     return Optional.of(
-        hasDecimalCommas(plain, format)
-            ? format.with(format.rules().withGroupingPoints())
-            : format);
+        new CsvFile(
+            file,
+            hasDecimalCommas(file, format)
+                ? format.with(format.rules().withGroupingPoints())
+                : format));
+  }
+
+  /** DuckDB follows the quotes of the lines that it skips, so a stray one would hide rows. */
+  private Path withoutQuotedTitles(Path plain, int skip) {
+    String quote = CsvDialect.of("", settings.csv()).quote();
+    var lines = new AtomicLong();
+    return skip == 0 || quote.isEmpty() || !FirstLines.textOf(plain, 0, skip).contains(quote)
+        ? plain
+        : rewrite(
+            plain,
+            plain,
+            (from, to) ->
+                PhysicalLines.rewrite(
+                    from,
+                    to,
+                    (offset, line) ->
+                        lines.getAndIncrement() < skip ? PhysicalLines.endOf(line) : line));
   }
 
   private static boolean isBlank(Path plain) {
@@ -230,15 +284,26 @@ public final class TextFiles {
     return lines;
   }
 
+  /** One file's decimal commas also speak for those that are opened after it. */
   private boolean hasDecimalCommas(Path plain, CsvFormat format) {
     String separator = format.dialect().separator();
-    return !separator.equals(",")
-        && !settings.csv().has(CsvOptions.DECIMAL_SEPARATOR)
+    if (separator.equals(",") || settings.csv().has(CsvOptions.DECIMAL_SEPARATOR)) {
+      return false;
+    }
+    if (!sawDecimalCommas
         && number(
                 "SELECT count(*) FROM (SELECT 1 FROM %s WHERE regexp_matches(concat_ws(';', *COLUMNS(*)), '(^|;)-?\\d[\\d.]*,\\d+(;|$)') LIMIT 1)"
                     .formatted(
                         format.firstRows(
                             plain, separator.equals(";") ? Long.MAX_VALUE : SEARCHED_ROWS)))
-            > 0;
+            > 0) {
+      sawDecimalCommas = true;
+      messages.notice(
+          "a CSV file seems to have decimal commas, so a number like 1.250 stays text."
+              + (settings.role() == TextSettings.Role.DATA
+                  ? " --csv decimal_separator=, or --csv decimal_separator=. says which it has."
+                  : ""));
+    }
+    return sawDecimalCommas;
   }
 }

@@ -29,7 +29,8 @@ public record TextSettings(Charset encoding, CsvOptions csv, Role role) {
             + ". "
             + (role == Role.DATA
                 ? cure
-                : "Save it as .xlsx or plain CSV, with the column names in its first line"));
+                : "Save it as .xlsx or plain CSV, with a word for each column's name in its first"
+                    + " line"));
   }
 
   public FileFailure wrongEncoding(Object problem, String example) {

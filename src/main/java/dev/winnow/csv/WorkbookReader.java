@@ -108,10 +108,15 @@ final class WorkbookReader {
     String format =
         Objects.requireNonNullElse(cell.getDataFormatString(), "")
             .replaceAll("\"[^\"]*\"|\\[[^]]*]|\\\\.|General", "");
-    if (format.matches("(?i).*[dyhs].*")) {
+    boolean hasDay = format.matches("(?i).*[dy].*");
+    // A duration of a day or more stays a number of days.
+    if (hasDay
+        || (format.matches("(?i).*[hs].*")
+            && number.signum() >= 0
+            && number.compareTo(BigDecimal.ONE) < 0)) {
       LocalDateTime time = cell.asDate();
       String clock = time.toLocalTime().format(DateTimeFormatter.ISO_LOCAL_TIME);
-      return !format.matches("(?i).*[dy].*")
+      return !hasDay
           ? clock
           : time.toLocalDate() + (time.toLocalTime().equals(LocalTime.MIDNIGHT) ? "" : " " + clock);
     }

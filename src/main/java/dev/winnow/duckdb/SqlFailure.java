@@ -104,6 +104,14 @@ public final class SqlFailure extends RuntimeException implements Failures.Categ
           "One side is text that is no ISO date. Read it with its format, as in strptime(column,"
               + " '%m/%d/%Y').");
     }
+    if (reason()
+        .matches(
+            "(?s).*Cannot compare values of type (VARCHAR and \\w+|\\w+ and VARCHAR) in"
+                + " IN/ANY/ALL.*")) {
+      return Optional.of(
+          "Cast the numbers to text, with any leading zeros that they have lost: lpad(CAST(column"
+              + " AS VARCHAR), 5, '0').");
+    }
     return Optional.empty();
   }
 }

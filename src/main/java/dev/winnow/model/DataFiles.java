@@ -17,17 +17,18 @@ public record DataFiles<T>(List<T> data, List<String> leftOut) {
 
   private static final Pattern DOCUMENT =
       Pattern.compile(
-          "(?is)(.*/)?((readme|licen[cs]e|copying|changelog|citation|checksums?|(md5|sha\\d+)sums?)(\\.\\w+)?(?<!\\.parquet|\\.csv)|[^/]*\\.(crc|md5|sha\\d+|md|pdf|html?|docx?|rtf))");
+          "(?is)(.*/)?((readme|licen[cs]e|copying|changelog|citation|checksums?|(md5|sha\\d+)sums?)(\\.\\w+)?(?<!\\.parquet|\\.[ctp]sv)|[^/]*\\.(crc|md5|sha\\d+|md|pdf|html?|docx?|rtf))");
 
   /** Among CSV files, one of this name may well be data. */
   private static final Pattern MANIFEST =
-      Pattern.compile("(?is)(.*[/._-])?(manifest|readme)(?![^/]*\\.parquet$)([._-][^/]*)?");
+      Pattern.compile(
+          "(?is)(.*/)?((manifest|readme)(?!.*\\.parquet$)(\\.[^/]*)?|readme[_-][^/]*\\.txt|[^/]*[._-]manifest(\\.json)?|manifest[_-][^/]*\\.json)");
 
   private static final Pattern CSV = Pattern.compile("(?is).*\\.[ctp]sv(\\.\\w+)?");
   private static final Pattern PARQUET = Pattern.compile("(?is).*\\.(parquet|parq|pq)");
   private static final Pattern DELTA = Pattern.compile("(?s)(.*/)?_delta_log(/.*)?");
   private static final Pattern ICEBERG =
-      Pattern.compile("(?s)(.*/)?[^/]*\\.metadata\\.json(\\.gz)?");
+      Pattern.compile("(?s)(.*/)?(v\\d+|\\d+-[-\\p{XDigit}]+)(\\.gz)?\\.metadata\\.json(\\.gz)?");
   private static final Pattern HUDI = Pattern.compile("(?s)(.*/)?\\.hoodie(/.*)?");
 
   /** {@code pathOf} gives a file's path below the listing's root, with forward slashes. */

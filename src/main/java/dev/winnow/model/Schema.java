@@ -126,4 +126,10 @@ public final class Schema {
   public Schema storable() {
     return map(column -> column.withType(column.type().storable().orText()));
   }
+
+  /** Whether the two share no name, or are equally wide and share fewer than half. */
+  public boolean isUnrelatedTo(Schema other) {
+    long shared = names().stream().filter(other::has).count();
+    return shared == 0 || (size() == other.size() && 2 * shared < size());
+  }
 }

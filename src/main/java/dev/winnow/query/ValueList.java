@@ -28,6 +28,11 @@ public final class ValueList {
 
   private static final int EXAMPLES = 5;
 
+  /** pandas writes a column of codes as floats if it has a blank. */
+  private static final String IS_WHOLE = "regexp_full_match(item, '\\d+(\\.0+)?')";
+
+  private static final String DIGITS = "split_part(item, '.', 1)";
+
   /** The values at one column type: their table, and intervals that hold them all. */
   private record Typed(String table, List<List<@Nullable String>> intervals) {}
 
@@ -54,8 +59,8 @@ public final class ValueList {
     String padded =
         width.orElse(0) == 0
             ? "item"
-            : "CASE WHEN strlen(item) < %s AND regexp_full_match(item, '\\d+') THEN lpad(item, %<s, '0') ELSE item END"
-                .formatted(width.getAsInt());
+            : "CASE WHEN %s THEN lpad(%s, CAST(greatest(%s, strlen(%2$s)) AS INTEGER), '0') ELSE item END"
+                .formatted(IS_WHOLE, DIGITS, width.getAsInt());
     size =
         engine.run(
             "CREATE OR REPLACE TABLE %s AS SELECT DISTINCT %s AS item FROM (SELECT %s AS item FROM %s) WHERE trim(item) <> ''"
@@ -93,20 +98,21 @@ public final class ValueList {
     return !widthIsKnown
         && Boolean.parseBoolean(
             engine.value(
-                "SELECT count(*) > 0 AND NOT (bool_or(item ^@ '0') AND min(strlen(item)) = max(strlen(item))) FROM %s WHERE regexp_full_match(item, '\\d+')"
-                    .formatted(table)));
+                "SELECT count(*) > 0 AND NOT (bool_or(item ^@ '0') AND min(strlen(item)) = max(strlen(item))) FROM %s WHERE %s"
+                    .formatted(table, IS_WHOLE)));
   }
 
   /** Refuses the list if the sample has a value that matches only once its zeros are restored. */
   public void requireItsZeros(Relation sample) {
     String lost =
         "SELECT seen, item FROM (SELECT DISTINCT CAST(seen AS VARCHAR) AS seen FROM %s"
-            + " sampled(seen)) JOIN %s ON item = coalesce(nullif(ltrim(seen, '0'), ''), '0') WHERE"
-            + " regexp_full_match(seen, '0\\d+') AND seen NOT IN (SELECT item FROM %<s) ORDER BY"
-            + " seen LIMIT 1";
-    for (List<@Nullable String> row : engine.rows(lost.formatted(sample.sql(), table))) {
+            + " sampled(seen)) JOIN %s ON %3$s = coalesce(nullif(ltrim(seen, '0'), ''), '0') WHERE"
+            + " %4$s AND regexp_full_match(seen, '\\d+') AND seen NOT IN (SELECT item FROM %2$s)"
+            + " ORDER BY seen LIMIT 1";
+    for (List<@Nullable String> row :
+        engine.rows(lost.formatted(sample.sql(), table, DIGITS, IS_WHOLE))) {
       throw Failures.request(
-          "the list for %s %s has %s where the data has %s, as if a spreadsheet had stripped its leading zeros. Add --pad-list %2$s=%s to restore them, or --pad-list %2$s=0 to take the list as it is."
+          "the list for %s %s has %s where the data has %s, as if a program had read its codes as numbers. Add --pad-list %2$s=%s to restore them, with their leading zeros, or --pad-list %2$s=0 to take the list as it is."
               .formatted(option(), column, row.get(1), row.get(0), Engine.cell(row, 0).length()));
     }
   }

@@ -1,5 +1,6 @@
 package dev.winnow.scan;
 
+import dev.winnow.csv.CsvFile;
 import dev.winnow.csv.CsvFormat;
 import dev.winnow.model.Schema;
 import dev.winnow.parquet.Footer;
@@ -10,7 +11,11 @@ public sealed interface FileContent {
   /** The bytes beyond the footer are still to be fetched. */
   record Parquet(Footer footer, Schema columns) implements FileContent {}
 
-  record Csv(Path file, CsvFormat format) implements FileContent {}
+  record Csv(Path file, CsvFormat format) implements FileContent {
+    static Csv of(CsvFile csv) {
+      return new Csv(csv.path(), csv.format());
+    }
+  }
 
   /** A text file without even a header. */
   record Blank() implements FileContent {}

@@ -1,5 +1,6 @@
 package dev.winnow.scan;
 
+import dev.winnow.csv.CsvFile;
 import dev.winnow.csv.TextFiles;
 import dev.winnow.csv.Unpacker;
 import dev.winnow.io.CostModel;
@@ -83,7 +84,7 @@ final class FormatDetector {
     Path plain = copy.file().path();
     return hint == FormatHint.PARQUET || TextFiles.isParquet(plain)
         ? readFooter(copy)
-        : textContentOf(plain);
+        : textContentOf(copy);
   }
 
   /** The start of a large text file, if that holds more than this many rows. */
@@ -94,16 +95,13 @@ final class FormatDetector {
     }
     var start = new Span(0, PEEK_BYTES);
     copy.fetch(Spans.of(start));
-    return textFiles
-        .firstRows(copy.file().read(start), count)
-        .map(csv -> new FileContent.Csv(csv.path(), csv.format()));
+    return textFiles.firstRows(copy.file().read(start), count).map(FileContent.Csv::of);
   }
 
-  private FileContent textContentOf(Path plain) {
-    return textFiles
-        .formatOf(plain, name -> false)
-        .<FileContent>map(format -> new FileContent.Csv(plain, format))
-        .orElse(new FileContent.Blank());
+  private FileContent textContentOf(LocalCopy copy) {
+    Optional<CsvFile> csv = textFiles.open(copy.file().path(), name -> false);
+    csv.ifPresent(opened -> copy.replaceWith(opened.path()));
+    return csv.<FileContent>map(FileContent.Csv::of).orElse(new FileContent.Blank());
   }
 
   /**

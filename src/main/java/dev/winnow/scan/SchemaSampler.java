@@ -56,12 +56,10 @@ public final class SchemaSampler {
           : failures.get(0);
     }
     FileTypes last = ends.get(ends.size() - 1);
-    // Probably a part without a header, which its own reading will report.
-    boolean lastIsUnrelated =
-        last.origin() == TypeOrigin.INFERRED
-            && last.columns().names().stream().noneMatch(ends.get(0).columns()::has);
-    if (lastIsUnrelated) {
-      return ends.subList(0, 1);
+    if (last.columns().isUnrelatedTo(ends.get(0).columns())
+        && ends.stream().anyMatch(end -> end.origin() == TypeOrigin.INFERRED)) {
+      // Probably a part without a header, or a note, which its own reading will report.
+      return List.of(last.origin() == TypeOrigin.INFERRED ? ends.get(0) : last);
     }
     types.requireAlike(last, ends.get(0));
     types.requireAlike(ends.get(0), last);

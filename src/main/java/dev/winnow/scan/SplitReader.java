@@ -13,8 +13,6 @@ import dev.winnow.query.ColumnCheck;
 import dev.winnow.query.SourceTypes;
 import dev.winnow.support.Disk;
 import dev.winnow.support.Failures;
-import dev.winnow.support.FileFailure;
-import dev.winnow.support.SafeText;
 import dev.winnow.types.WholeNumbers;
 import java.util.Optional;
 import java.util.Set;
@@ -59,13 +57,19 @@ final class SplitReader {
    */
   private Optional<FetchedSplit> readCsv(Split split, OpenFile file, FileContent.Csv csv) {
     Schema columns = csv.format().columns();
-    if (columns.names().stream().noneMatch(query.sampled()::has)) {
-      throw FileFailure.damaged(
-          "its first row names none of the other files' columns, so it has no header or holds other"
-              + " data. Leave it out with --exclude, or add --csv header=false --csv names="
-              + SafeText.shorten(String.join(",", query.sampled().names()), 300));
-    }
+    csv.format().requireHeaderLike(query.sampled());
     check(columns);
+    if (!query.query.allText) {
+      csv.format()
+          .explainText(
+              query
+                  .sampled()
+                  .filter(
+                      column ->
+                          query.query.uses(column.name())
+                              && query.query.declaredType(column.name()).isEmpty()),
+              messages);
+    }
     SourceTypes types = query.sourceTypes();
     Predicate<String> isNew = name -> types.decidesAnswer(name) && !query.sampled().has(name);
     Schema added =

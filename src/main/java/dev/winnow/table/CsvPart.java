@@ -1,9 +1,9 @@
 package dev.winnow.table;
 
 import dev.winnow.csv.CsvCheck;
+import dev.winnow.csv.CsvFile;
 import dev.winnow.csv.CsvFormat;
 import dev.winnow.duckdb.Engine;
-import dev.winnow.duckdb.Sql;
 import dev.winnow.duckdb.SqlFailure;
 import dev.winnow.model.Messages;
 import dev.winnow.model.Schema;
@@ -16,20 +16,20 @@ import java.util.function.Predicate;
 
 /** Reads a local CSV file through once, which accounts for its lines and types its columns. */
 final class CsvPart {
-  /** What to make of the cells. */
-  record Cells(Predicate<String> isTyped, boolean trimmed) {}
 
   private final Engine engine;
-  private final Cells cells;
+  private final Predicate<String> isTyped;
   private final Messages messages;
 
-  CsvPart(Engine engine, Cells cells, Messages messages) {
+  CsvPart(Engine engine, Predicate<String> isTyped, Messages messages) {
     this.engine = engine;
-    this.cells = cells;
+    this.isTyped = isTyped;
     this.messages = messages;
   }
 
-  Part of(Path file, CsvFormat format, CsvCheck check) {
+  Part of(CsvFile csv, CsvCheck check) {
+    Path file = csv.path();
+    CsvFormat format = csv.format();
     try {
       if (!format.needsCheck()) {
         return read(file, format);
@@ -43,15 +43,7 @@ final class CsvPart {
   private Part read(Path file, CsvFormat format) {
     Schema columns = format.columns();
     String rows = format.scan(List.of(file));
-    if (cells.trimmed()) {
-      rows =
-          "(SELECT %s, file_index FROM %s)"
-              .formatted(
-                  Sql.numbered(
-                      columns.size(), i -> "nullif(" + Sql.trimmed("c" + i) + ", '') AS c" + i),
-                  rows);
-    }
-    List<String> open = columns.filter(column -> cells.isTyped().test(column.name())).names();
+    List<String> open = columns.filter(column -> isTyped.test(column.name())).names();
     if (open.isEmpty()) {
       engine.value("SELECT count(*) FROM " + rows);
     }
@@ -63,6 +55,7 @@ final class CsvPart {
                 open.stream().map(name -> "c" + columns.indexOf(name)).toList(),
                 format.rules())
             .noting(messages);
+    format.explainText(typed, messages);
     return Part.of(rows, columns).with(new TextReading(format.rules(), typed));
   }
 }

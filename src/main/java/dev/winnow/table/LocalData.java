@@ -1,5 +1,6 @@
 package dev.winnow.table;
 
+import dev.winnow.csv.CsvFile;
 import dev.winnow.csv.TextFiles;
 import dev.winnow.duckdb.Engine;
 import dev.winnow.io.ScratchSpace;
@@ -27,6 +28,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** Opens a pulled folder, a file, a folder or a glob as one table, changing no value. */
 public final class LocalData {
@@ -51,7 +53,10 @@ public final class LocalData {
 
   /** {@code isKnownName} accepts a name that proves a line to be a header. */
   private record Request(
-      Schema declared, CsvPart.Cells cells, Predicate<String> isKnownName, Excludes excludes) {}
+      Schema declared,
+      Predicate<String> isTyped,
+      Predicate<String> isKnownName,
+      Excludes excludes) {}
 
   private final Engine engine;
   private final Tasks tasks;
@@ -66,7 +71,7 @@ public final class LocalData {
     this.tasks = tasks;
     this.types = new Types(engine);
     this.textFiles = textFiles;
-    this.parquetParts = new ParquetParts(engine, scratch);
+    this.parquetParts = new ParquetParts(engine, scratch, textFiles.settings().role());
     this.messages = messages;
   }
 
@@ -74,8 +79,16 @@ public final class LocalData {
   public Table open(
       String path, IfIncomplete ifIncomplete, Settings.Parsing parsing, Excludes excludes) {
     Schema declared = types.declared(parsing.types());
-    var cells = new CsvPart.Cells(name -> !parsing.allText() && !declared.has(name), false);
-    Table table = read(path, ifIncomplete, new Request(declared, cells, declared::has, excludes));
+
+    Table table =
+        read(
+            path,
+            ifIncomplete,
+            new Request(
+                declared,
+                name -> !parsing.allText() && !declared.has(name),
+                declared::has,
+                excludes));
     for (String name : declared.names()) {
       if (!table.rows().schema().has(name)) {
         throw Failures.request(
@@ -86,16 +99,12 @@ public final class LocalData {
     return table;
   }
 
-  /** Spaces around a cell of a text file are an accident here. */
   Relation sideFile(Path path, Guessing guessing, Predicate<String> isKnownName) {
     return read(
             path.toString(),
             IfIncomplete.REFUSE,
             new Request(
-                Schema.EMPTY,
-                new CsvPart.Cells(name -> guessing == Guessing.TYPES, true),
-                isKnownName,
-                Excludes.none()))
+                Schema.EMPTY, name -> guessing == Guessing.TYPES, isKnownName, Excludes.none()))
         .rows();
   }
 
@@ -131,8 +140,7 @@ public final class LocalData {
     List<Path> plain =
         tasks.map(files, engine.threads(), file -> about(file, () -> textFiles.plain(file)));
     Map<ParquetParts.Kind, List<ParquetParts.Opened>> parquet = new LinkedHashMap<>();
-    List<Part> parts = new ArrayList<>();
-    var csv = new CsvPart(engine, request.cells(), messages);
+    Map<Path, CsvFile> texts = new LinkedHashMap<>();
     for (int i = 0; i < files.size(); i++) {
       Path file = files.get(i);
       Path unpacked = plain.get(i);
@@ -140,16 +148,26 @@ public final class LocalData {
         ParquetParts.Opened opened = about(file, () -> parquetParts.open(file, unpacked));
         parquet.computeIfAbsent(opened.kind(), kind -> new ArrayList<>()).add(opened);
       } else {
-        about(
-                file,
-                () ->
-                    textFiles
-                        .formatOf(unpacked, request.isKnownName())
-                        .map(format -> csv.of(unpacked, format, textFiles.check())))
-            .ifPresent(part -> parts.add(folders.addTo(part, List.of(file))));
+        about(file, () -> textFiles.open(unpacked, request.isKnownName()))
+            .ifPresent(csv -> texts.put(file, csv));
       }
     }
-    TypeOrigin origin = parts.isEmpty() ? TypeOrigin.STORED : TypeOrigin.INFERRED;
+    Optional<Schema> first =
+        Stream.concat(
+                parquet.keySet().stream().map(ParquetParts.Kind::columns),
+                texts.values().stream().map(csv -> csv.format().columns()))
+            .findFirst();
+    List<Part> parts = new ArrayList<>();
+    var reader = new CsvPart(engine, request.isTyped(), messages);
+    texts.forEach(
+        (file, csv) ->
+            parts.add(
+                about(
+                    file,
+                    () -> {
+                      first.ifPresent(csv.format()::requireHeaderLike);
+                      return folders.addTo(reader.of(csv, textFiles.check()), List.of(file));
+                    })));
     for (List<ParquetParts.Opened> alike : parquet.values()) {
       List<Path> originals = alike.stream().map(ParquetParts.Opened::original).toList();
       parts.add(
@@ -174,7 +192,7 @@ public final class LocalData {
             .map(part -> part.columns().merge(part.text().proven(), (text, typed) -> typed))
             .toList(),
         request,
-        origin);
+        texts.isEmpty() ? TypeOrigin.STORED : TypeOrigin.INFERRED);
   }
 
   private Relation join(

@@ -1,5 +1,6 @@
 package dev.winnow.table;
 
+import dev.winnow.csv.TextSettings;
 import dev.winnow.duckdb.Engine;
 import dev.winnow.duckdb.Sql;
 import dev.winnow.io.LocalParquet;
@@ -28,8 +29,10 @@ final class ParquetParts {
   private final Engine engine;
   private final ScratchSpace scratch;
   private final SchemaCache schemas;
+  private final TextSettings.Role role;
 
-  ParquetParts(Engine engine, ScratchSpace scratch) {
+  ParquetParts(Engine engine, ScratchSpace scratch, TextSettings.Role role) {
+    this.role = role;
     this.engine = engine;
     this.scratch = scratch;
     this.schemas = new SchemaCache(engine, scratch);
@@ -73,7 +76,15 @@ final class ParquetParts {
     for (int i : kind.wideDecimals()) {
       Column column = kind.columns().get(i);
       WholeNumbers.refusalOfWideDecimal(column, declared.find(column.name()).map(Column::type))
-          .ifPresent(reason -> refusals.put(i, reason));
+          .ifPresent(
+              reason ->
+                  refusals.put(
+                      i,
+                      role == TextSettings.Role.DATA
+                          ? reason
+                          : "a side file's column \""
+                              + column.name()
+                              + "\" has decimals of more than 38 digits. Save them as text."));
     }
     return Part.of(Sql.parquet(files, kind.columns().size(), reading.unit()), reading.columns())
         .refusing(refusals);

@@ -26,6 +26,14 @@ import java.util.function.IntPredicate;
 
 /** The one loader of lists and side tables: from text, a workbook, Parquet or an earlier pull. */
 public final class SideFiles {
+  private static final String LINES =
+      "string_split(replace(replace(ltrim(content, chr(65279)), chr(13) || chr(10), chr(10)),"
+          + " chr(13), chr(10)), chr(10))";
+
+  /** A workbook's cells are all quoted, and may span lines. */
+  private static final String QUOTED_CELLS =
+      "regexp_extract_all(content, '(\"(?:[^\"]|\"\")*\"|)\\n', 1)";
+
   private final Engine engine;
   private final TextFiles textFiles;
   private final LocalData local;
@@ -52,10 +60,15 @@ public final class SideFiles {
           && !TextFiles.isParquet(path)
           && DatabaseTable.parse(path.toString()).isEmpty()) {
         Path plain = textFiles.plain(path);
+        String name = path.toString().toLowerCase(Locale.ROOT);
         if (!TextFiles.isParquet(plain)
-            && !textFiles.isTable(
-                plain, wanted, path.toString().toLowerCase(Locale.ROOT).endsWith(".txt"))) {
-          return new ValueList(engine, list, linesOf(plain, wanted), "item", width);
+            && !textFiles.isTable(plain, wanted, name.endsWith(".txt"))) {
+          return new ValueList(
+              engine,
+              list,
+              linesOf(plain, wanted, name.endsWith(".xlsx") ? QUOTED_CELLS : LINES),
+              "item",
+              width);
         }
       }
       Relation table = local.sideFile(path, LocalData.Guessing.NONE, wanted::equalsIgnoreCase);
@@ -71,16 +84,17 @@ public final class SideFiles {
   }
 
   /** A value on each line. A spreadsheet quotes one that holds a comma; any other quote is text. */
-  private Relation linesOf(Path plain, String header) {
+  private Relation linesOf(Path plain, String header, String splitting) {
     String values =
         """
         SELECT CASE WHEN regexp_full_match(line, '"([^"]|"")*"') THEN replace(line[2:-2], '""', '"') ELSE line END AS item
-        FROM (SELECT trim(unnest(string_split(replace(replace(ltrim(content, chr(65279)), chr(13) || chr(10), chr(10)), chr(13), chr(10)), chr(10))[%s:])) AS line
-          FROM read_text(%s))\
+        FROM (SELECT trim(unnest(%s[%s:])) AS line FROM read_text(%s))\
         """;
     return new Relation(
         values.formatted(
-            linesAboveValues(FirstLines.of(plain), header) + 1, Sql.files(List.of(plain))),
+            splitting,
+            linesAboveValues(FirstLines.of(plain), header) + 1,
+            Sql.files(List.of(plain))),
         new Schema(List.of(new Column("item", Plain.VARCHAR))),
         false);
   }

@@ -53,13 +53,15 @@ public record TextRules(
   }
 
   /**
-   * SQL for the text as DuckDB's casts expect it, and with a question mark in an ambiguous number.
+   * SQL for the text as DuckDB's casts expect it, in which an ambiguous number is no number and
+   * says why.
    */
   String respelled(String text) {
     var cases = new StringBuilder();
     if (dateFormat != null) {
+      // %Y would take 24 for the year 24.
       cases.append(
-          " WHEN %s IS NOT NULL THEN regexp_replace(CAST(%<s AS VARCHAR), ' 00:00:00$', '')"
+          " WHEN year(%s) >= 1000 THEN regexp_replace(CAST(%<s AS VARCHAR), ' 00:00:00$', '')"
               .formatted("try_strptime(" + text + ", " + Sql.text(dateFormat) + ")"));
     }
     if (decimalComma) {
@@ -69,7 +71,7 @@ public record TextRules(
     }
     if (pointsMayGroup) {
       cases.append(
-          " WHEN regexp_full_match(%s, '-?[1-9]\\d{0,2}\\.\\d{3}') THEN %<s || '?'"
+          " WHEN regexp_full_match(%s, '-?[1-9]\\d{0,2}\\.\\d{3}') THEN %<s || ' (ambiguous without --csv decimal_separator=.)'"
               .formatted(text));
     }
     return cases.isEmpty() ? text : "CASE" + cases + " ELSE " + text + " END";

@@ -29,6 +29,17 @@ public final class TextTypes {
   private static final String DIGITS =
       "-?((0|[1-9]\\d*)([eE][-+]\\d\\d?)?|(0|[1-9]\\d*)?\\.\\d+([eE][-+]?[12]?\\d\\d?)?)";
 
+  private static final String DIGIT_COUNT =
+      "strlen(trim(regexp_replace(@, '[-.]|[eE].*', '', 'g'), '0'))";
+
+  /**
+   * Programs print a double with up to 17 digits. Other such numbers, like times to 100 ns, would
+   * merge.
+   */
+  private static final String IS_A_PRINT =
+      "format('{:.{}f}', TRY_CAST(@ AS DOUBLE), CAST(least(strlen(split_part(@, '.', 2)), 40) AS"
+          + " INTEGER)) = @";
+
   private static final String NOT_FINITE =
       anyOf("NaN", "nan", "inf", "-inf", "Inf", "-Inf", "Infinity", "-Infinity");
 
@@ -42,14 +53,19 @@ public final class TextTypes {
     NULL_MARKER(Plain.NULL_MARKERS, TextRules.nullMarkerTest("@")),
     BOOLEAN(Plain.BOOLEAN, anyOf("true", "false", "TRUE", "FALSE", "True", "False")),
     INTEGER(Integral.BIGINT, "CAST(TRY_CAST(@ AS BIGINT) AS VARCHAR) = @"),
-    // Programs print a double with up to 17 digits.
+
     NUMBER(
         Floating.DOUBLE,
         "(regexp_full_match(@, '"
             + DIGITS
-            + "') AND (strlen(@) <= 15 OR instr(ltrim(@, '-'), '.') BETWEEN 1 AND 16 AND (strlen(@)"
-            + " <= 18 OR strlen(trim(regexp_replace(@, '[-.]|[eE].*', '', 'g'), '0')) <= 17) OR"
-            + " CAST(TRY_CAST(@ AS DOUBLE) AS VARCHAR) = @) OR "
+            + "') AND (strlen(@) <= 15 OR CAST(TRY_CAST(@ AS DOUBLE) AS VARCHAR) = @ OR contains(@,"
+            + " '.') AND ("
+            + DIGIT_COUNT
+            + " <= 15 OR "
+            + DIGIT_COUNT
+            + " <= 17 AND (contains(lower(@), 'e') OR "
+            + IS_A_PRINT
+            + "))) OR "
             + NOT_FINITE
             + ")"),
     DATE(Temporal.DATE, matches(DAY, "DATE")),
