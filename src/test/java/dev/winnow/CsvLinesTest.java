@@ -75,6 +75,7 @@ class CsvLinesTest extends PullTest {
             "N/A|∅|∅/NA|∅|∅/US|10|2024-01-05",
             "read as null"),
         Arguments.of("\"Top 10\" stores\n\nk,n\na,1\n", "a|1", "Top 10"),
+        Arguments.of("k, k ,,K\na,b,c,d\n", "a|b|c|d", ""),
         Arguments.of("k,n\nNA,1\n", "NA|1", ""),
         Arguments.of(
             "k,n\na,3.0412345678901234E-6\nb,36.162663999999999\nc,NaN\nd,inf\n",
@@ -213,6 +214,14 @@ class CsvLinesTest extends PullTest {
       Run.winnow("fetch", "--files", temp.resolve(folder), "--out", temp.resolve("of-" + folder))
           .exits(6, "--exclude");
     }
+  }
+
+  @Test
+  void aHeaderInAnotherEncodingCostsNoRow() {
+    service.put(null, "a.csv", "año,k\nx,y\nz,w\n".getBytes(ISO_8859_1));
+    fetch().exits(6, "line 1", "--encoding windows-1252");
+    fetch("--encoding", "windows-1252").succeeds();
+    assertThat(pulled("año")).containsExactly("x", "z");
   }
 
   @Test

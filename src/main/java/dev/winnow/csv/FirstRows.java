@@ -51,6 +51,21 @@ record FirstRows(List<@Nullable String> header, List<List<@Nullable String>> row
     return cell != null && VALUE.matcher(cell.strip()).matches();
   }
 
+  /** False if the header was malformed, so that the first row of data stands in its place here. */
+  boolean spells(List<String> names) {
+    return !header.isEmpty()
+        && IntStream.range(0, header.size())
+            .allMatch(
+                i ->
+                    lettersOf(names.get(i))
+                        .startsWith(lettersOf(Objects.requireNonNullElse(header.get(i), ""))));
+  }
+
+  /** The sniffer trims a name, and adds a number to one that repeats. */
+  private static String lettersOf(String name) {
+    return name.replaceAll("[\\p{Z}\\s\uFEFF]", "");
+  }
+
   private static boolean isName(@Nullable String cell) {
     return cell != null && !isValue(cell) && !TextRules.isNullMarker(cell);
   }

@@ -11,6 +11,7 @@ import dev.winnow.types.TextRules;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -25,42 +26,20 @@ final class HeaderCheck {
   private final HeaderSearch search;
   private final TextSettings settings;
   private final CsvOptions options;
+  private final Messages messages;
 
-  HeaderCheck(HeaderSearch search, TextSettings settings) {
+  HeaderCheck(HeaderSearch search, TextSettings settings, Messages messages) {
+    this.messages = messages;
     this.search = search;
     this.settings = settings;
     this.options = settings.csv();
   }
 
-  CsvFormat formatOf(CsvSniffer.Guess guess, Predicate<String> isKnownName, Messages messages) {
+  CsvFormat formatOf(CsvSniffer.Guess guess, Predicate<String> isKnownName) {
     FirstRows rows = search.rowsOf(guess);
-    boolean hidesCells =
-        guess.separator().equals(CsvDialect.NO_SEPARATOR) && search.hasCells(guess.skip());
-    if (hidesCells || (options.hasHeader() && !search.isWellFormed(guess))) {
-      throw settings.refusal(
-          "line %s, which should be its header, has a quote out of place"
-              .formatted(guess.skip() + 1),
-          "Mend it, or add --csv quote= if quotes are plain text in this file, --csv delim=... for"
-              + " another separator, or --csv skip=... if it is a title");
-    }
+    requireWellFormed(guess, rows);
     if (!options.has(CsvOptions.HEADER) && guess.names().stream().noneMatch(isKnownName)) {
-      if (!options.has(CsvOptions.SKIP) && guess.names().size() > 1) {
-        requireNoLaterHeader(guess, rows);
-      }
-      rows.cellOfData(settings.role())
-          .ifPresent(
-              cell -> {
-                throw settings.refusal(
-                    "line %s has \"%s\" like a row of data, so the file seems to have no header"
-                        .formatted(guess.skip() + 1, SafeText.shorten(cell, 40)),
-                    "Add --csv header=false --csv names=a,b,... with a name for each column, or"
-                        + " --csv header=true if that line does name them");
-              });
-      if (rows.isNamedByValues() && settings.role() == TextSettings.Role.DATA) {
-        messages.notice(
-            "a first line with years or dates is taken for the header. If it is a row, add --csv"
-                + " header=false --overwrite.");
-      }
+      requireNoRow(guess, rows);
     }
     List<String> titles =
         options.has(CsvOptions.SKIP) ? List.of() : search.titlesAbove(guess.skip());
@@ -71,38 +50,83 @@ final class HeaderCheck {
               + ".");
     }
     List<String> names = options.names().isEmpty() ? guess.names() : options.names();
-    List<@Nullable String> repeated =
+    List<@Nullable String> cells =
         new ArrayList<>(options.hasHeader() ? rows.header() : options.names());
+    CsvFormat.Header header =
+        options.has(CsvOptions.HEADER) ? CsvFormat.Header.DECLARED : CsvFormat.Header.FOUND;
+    return new CsvFormat(
+        CsvDialect.of(guess.separator(), options),
+        guess.skip(),
+        options.hasHeader() ? header : CsvFormat.Header.NONE,
+        cells.size() == names.size() ? cells : List.of(),
+        new Schema(names.stream().map(name -> new Column(name, Plain.VARCHAR)).toList()),
+        TextRules.of(options),
+        CsvFormat.State.UNCHECKED,
+        cleaningOf(cells),
+        textNotesOf(names, rows));
+  }
+
+  private void requireWellFormed(CsvSniffer.Guess guess, FirstRows rows) {
+    String line = "line %s, which should be its header, ".formatted(guess.skip() + 1);
+    boolean hidesCells =
+        guess.separator().equals(CsvDialect.NO_SEPARATOR) && search.hasCells(guess.skip());
+    if (options.hasHeader()
+        && !rows.spells(guess.names())
+        && String.join("", guess.names()).contains("\uFFFD")) {
+      throw settings.wrongEncoding(line + "is not UTF-8", "windows-1252");
+    } else if (hidesCells
+        || (options.hasHeader()
+            && !(search.isWellFormed(guess)
+                && (rows.header().isEmpty() || rows.spells(guess.names()))))) {
+      throw settings.refusal(
+          line + "has a quote or a separator out of place",
+          "Mend it, or add --csv quote= if quotes are plain text in this file, --csv delim=... for"
+              + " another separator, or --csv skip=... if it is a title");
+    }
+  }
+
+  private void requireNoRow(CsvSniffer.Guess guess, FirstRows rows) {
+    if (!options.has(CsvOptions.SKIP) && guess.names().size() > 1) {
+      requireNoLaterHeader(guess, rows);
+    }
+    Optional<String> cell = rows.cellOfData(settings.role());
+    if (cell.isPresent()) {
+      throw settings.refusal(
+          "line %s has \"%s\" like a row of data, so the file seems to have no header"
+              .formatted(guess.skip() + 1, SafeText.shorten(cell.get(), 40)),
+          "Add --csv header=false --csv names=a,b,... with a name for each column, or --csv"
+              + " header=true if that line does name them");
+    } else if (rows.isNamedByValues() && settings.role() == TextSettings.Role.DATA) {
+      messages.notice(
+          "a first line with years or dates is taken for the header. If it is a row, add --csv"
+              + " header=false --overwrite.");
+    }
+  }
+
+  private CsvFormat.Cleaning cleaningOf(List<@Nullable String> header) {
     boolean spaced =
-        repeated.size() > 1
-            && repeated.stream().skip(1).allMatch(cell -> String.valueOf(cell).startsWith(" "));
+        header.size() > 1
+            && header.stream().skip(1).allMatch(cell -> String.valueOf(cell).startsWith(" "));
     if (spaced) {
       messages.notice(
           "a CSV file's header has a space after each separator, so the spaces around its cells are"
               + " left out.");
     }
-    Map<String, String> textNotes = new TreeMap<>();
+    return new CsvFormat.Cleaning(
+        spaced || settings.role() == TextSettings.Role.SIDE_FILE,
+        options.get(CsvOptions.NULLSTR).orElse(""));
+  }
+
+  private Map<String, String> textNotesOf(List<String> names, FirstRows rows) {
+    Map<String, String> notes = new TreeMap<>();
     for (int i = 0;
-        i < Math.min(names.size(), rows.header().size()) && textNotes.size() < MAX_TEXT_NOTES;
+        i < Math.min(names.size(), rows.header().size()) && notes.size() < MAX_TEXT_NOTES;
         i++) {
       String name = names.get(i);
       NearMisses.of(name, rows.below(i).toList(), settings.role())
-          .ifPresent(note -> textNotes.put(name, note));
+          .ifPresent(note -> notes.put(name, note));
     }
-    return new CsvFormat(
-        CsvDialect.of(guess.separator(), options),
-        guess.skip(),
-        !options.hasHeader()
-            ? CsvFormat.Header.NONE
-            : options.has(CsvOptions.HEADER) ? CsvFormat.Header.DECLARED : CsvFormat.Header.FOUND,
-        repeated.size() == names.size() ? repeated : List.of(),
-        new Schema(names.stream().map(name -> new Column(name, Plain.VARCHAR)).toList()),
-        TextRules.of(options),
-        CsvFormat.State.UNCHECKED,
-        new CsvFormat.Cleaning(
-            spaced || settings.role() == TextSettings.Role.SIDE_FILE,
-            options.get(CsvOptions.NULLSTR).orElse("")),
-        textNotes);
+    return notes;
   }
 
   /**
