@@ -13,7 +13,8 @@ public record DataFiles<T>(List<T> data, List<String> leftOut) {
    * Spark's markers and unfinished attempts, checksums, and hidden files. Snowflake may number a
    * part {@code _0_0_0}.
    */
-  private static final Pattern HIDDEN = Pattern.compile("(?s)(.*/)?(\\.|_(?!\\d))[^=/]*(/.*)?");
+  private static final Pattern HIDDEN =
+      Pattern.compile("(?s)(.*/)?(\\.(?!\\.?/)|_(?!\\d))[^=/]*(/.*)?");
 
   private static final Pattern DOCUMENT =
       Pattern.compile(
