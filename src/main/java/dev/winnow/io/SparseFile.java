@@ -101,6 +101,12 @@ public final class SparseFile implements FetchedBytes, Excerpt.Output, AutoClose
     length += bytes.length;
   }
 
+  /** They are a hole, and take no space. */
+  @Override
+  public void appendZeros(long count) {
+    length += count;
+  }
+
   @Override
   public void appendCopyOf(Span span) {
     for (long at = span.start(); at < span.end(); at += COPY_BYTES) {

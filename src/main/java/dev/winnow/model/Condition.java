@@ -3,7 +3,7 @@ package dev.winnow.model;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What a filter requires of a row, as far as statistics can check it. It may require less. */
+/** What a filter requires of a row, as far as metadata can check it. It may require less. */
 public sealed interface Condition {
   Condition ANYTHING = new All(List.of());
 
@@ -11,8 +11,14 @@ public sealed interface Condition {
 
   record Any(List<Condition> parts) implements Condition {}
 
-  /** The column at this position of the file lies between two bounds; null leaves a side open. */
-  record Within(int column, @Nullable Bound low, @Nullable Bound high) implements Condition {}
+  /**
+   * The column at this position of the file, or the value that these folded names of struct fields
+   * lead to from it.
+   */
+  record LeafPath(int column, List<String> fields) {}
+
+  /** The value is not null, and lies between two bounds; null leaves a side open. */
+  record Within(LeafPath leaf, @Nullable Bound low, @Nullable Bound high) implements Condition {}
 
   /**
    * One end of an interval.

@@ -188,6 +188,16 @@ public sealed interface SqlType {
 
   /** A list, array, struct, map or union. DuckDB joins and casts these as a whole. */
   record Nested(String spelling) implements SqlType {
+    /** Empty unless it is a struct. */
+    public Schema fields() {
+      return SqlTypeParser.fieldsOf(spelling);
+    }
+
+    public boolean hasStructInStruct() {
+      return fields().columns().stream()
+          .anyMatch(field -> field.type() instanceof Nested inner && inner.fields().size() > 0);
+    }
+
     @Override
     public SqlType storable() {
       return SqlTypeParser.mapLeaves(spelling, SqlType::storable);

@@ -1,5 +1,7 @@
 package dev.winnow.model;
 
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
@@ -18,6 +20,11 @@ final class SqlTypeParser {
       Pattern.compile(
           "\"[^\"]*+\"|'[^']*+'|\\b(TIME(?:STAMP)? WITH TIME ZONE|[A-Z_]++)(?=[,)\\[])");
 
+  private static final String STRUCT = "STRUCT(";
+  private static final Pattern QUOTED_OR_PUNCTUATION =
+      Pattern.compile("\"[^\"]*+\"|'[^']*+'|[(),]");
+  private static final Pattern FIELD =
+      Pattern.compile("(?s) ?(?:\"((?:[^\"]++|\"\")*+)\"|(\\S+)) (.*)");
   private static final Map<String, SqlType> NAMED =
       Stream.<SqlType[]>of(
               SqlType.Integral.values(),
@@ -60,5 +67,28 @@ final class SqlTypeParser {
                     found.group(1) == null
                         ? "$0"
                         : change.apply(parse(found.group(1))).toString()));
+  }
+
+  static Schema fieldsOf(String spelling) {
+    List<Column> fields = new ArrayList<>();
+    int depth = 0;
+    int start = STRUCT.length();
+    for (Matcher mark =
+            QUOTED_OR_PUNCTUATION.matcher(
+                spelling.startsWith(STRUCT) && spelling.endsWith(")") ? spelling : "");
+        mark.find(); ) {
+      depth += mark.group().equals("(") ? 1 : mark.group().equals(")") ? -1 : 0;
+      if (depth == 0 || (depth == 1 && mark.group().equals(","))) {
+        Matcher field = FIELD.matcher(spelling.substring(start, mark.start()));
+        if (field.matches()) {
+          fields.add(
+              new Column(
+                  field.group(1) != null ? field.group(1).replace("\"\"", "\"") : field.group(2),
+                  parse(field.group(3))));
+        }
+        start = mark.end();
+      }
+    }
+    return new Schema(fields);
   }
 }

@@ -11,6 +11,7 @@ import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.Encoding;
 import org.apache.parquet.format.PageEncodingStats;
 import org.apache.parquet.format.PageType;
+import org.apache.parquet.format.RowGroup;
 import org.jspecify.annotations.Nullable;
 
 /** What to fetch of one column chunk: the pages that hold wanted rows, or else all of it. */
@@ -23,6 +24,14 @@ final class ChunkPlan {
 
   private final ColumnMetaData column;
   private final Span chunk;
+  private final Leaf leaf;
+  private final Optional<Span> offsetIndex;
+
+  /**
+   * The leaves of a list or a map would have to skip the same rows, and their pages do not line up.
+   */
+  private final boolean hasFiller;
+
   private BitSet wantedRows = new BitSet();
   private @Nullable PageFinder finder;
 
@@ -32,17 +41,24 @@ final class ChunkPlan {
   private Span dictionary;
   private boolean needsDictionary;
 
-  ChunkPlan(Footer footer, ColumnChunk chunk) {
+  ChunkPlan(Footer footer, RowGroup group, Leaf leaf) {
+    ColumnChunk chunk = Footer.chunk(group, leaf);
+    this.leaf = leaf;
+    this.offsetIndex = footer.offsetIndexOf(chunk);
+    this.hasFiller =
+        leaf.isPlain()
+            && chunk.meta_data.num_values == group.num_rows
+            && (leaf.isNullable() || LeafTypes.bitsOfZero(leaf.type()).isPresent());
     this.column = chunk.meta_data;
     this.chunk = footer.spanOf(chunk);
     this.dictionary = Span.sized(this.chunk.start(), 0);
   }
 
   /** Looks for the pages of these rows, if that should save more than it costs. */
-  void narrowTo(BitSet rows, Optional<Span> offsetIndex, FetchedBytes file, long mergeGapBytes) {
+  void narrowTo(BitSet rows, FetchedBytes file, long mergeGapBytes) {
     wantedRows = rows;
     long rowCount = column.num_values;
-    if (file.held().contains(chunk)) {
+    if (!hasFiller || file.held().contains(chunk)) {
       return;
     } else if (offsetIndex.isPresent()) {
       Span index = offsetIndex.get();
@@ -166,11 +182,11 @@ final class ChunkPlan {
     long dictionaryLength = out.position() - start;
     long row = 0;
     for (Page page : wantedPages) {
-      out.fill(page.rows().start() - row);
+      out.fill(leaf, page.rows().start() - row);
       out.copy(page.bytes());
       row = page.rows().end();
     }
-    out.fill(column.num_values - row);
+    out.fill(leaf, column.num_values - row);
     return ExcerptWriter.place(written, new Span(start, out.position()), dictionaryLength);
   }
 }

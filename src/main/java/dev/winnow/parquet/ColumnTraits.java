@@ -1,7 +1,6 @@
 package dev.winnow.parquet;
 
 import java.util.List;
-import java.util.stream.IntStream;
 import org.apache.parquet.format.Type;
 
 /**
@@ -23,11 +22,10 @@ public final class ColumnTraits {
     return footer.isRestated()
         || filteredColumns.stream()
             .map(footer::field)
-            .flatMapToInt(
-                field -> IntStream.range(field.firstLeaf(), field.firstLeaf() + field.leafCount()))
+            .flatMap(field -> field.leaves().stream())
             .anyMatch(
                 leaf ->
                     footer.rowGroups().stream()
-                        .anyMatch(group -> StatisticsTrust.mislead(footer, group, leaf)));
+                        .anyMatch(group -> StatisticsTrust.mislead(footer, group, leaf.number())));
   }
 }

@@ -3,13 +3,11 @@ package dev.winnow.parquet;
 import dev.winnow.model.Condition;
 import dev.winnow.model.Span;
 import dev.winnow.model.Spans;
-import dev.winnow.parquet.Footer.Field;
 import java.io.ByteArrayOutputStream;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import org.apache.parquet.format.ColumnChunk;
-import org.apache.parquet.format.FieldRepetitionType;
 import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.RowGroup;
 import org.apache.parquet.format.SchemaElement;
@@ -18,8 +16,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * The plan for a valid Parquet file that holds some columns and rows of a source file, never
  * decoded. Fetched bytes stay at their offsets in a sparse copy of the source, and a new footer is
- * appended. Skipped pages become fillers of nulls, and a last, boolean column then marks the rows
- * that count, so no filler row can get through whatever the filter is.
+ * appended. Skipped pages become fillers of nulls or zeros, and a last, boolean column then marks
+ * the rows that count, so no filler row can get through whatever the filter is.
  */
 public final class Excerpt {
   /** The end of the sparse copy. */
@@ -32,6 +30,9 @@ public final class Excerpt {
     void append(byte[] bytes);
 
     void appendCopyOf(Span held);
+
+    /** More is always appended after them. */
+    void appendZeros(long count);
   }
 
   /** A row group, its marked rows if there are marks, and its chunks in schema order. */
@@ -81,7 +82,10 @@ public final class Excerpt {
       BitSet marks = rows.get(firstRow, endRow);
       firstRow = endRow;
       if (!marks.isEmpty()) {
-        narrow.skipPages(narrow.add(group.source(), marks), marks, file, mergeGapBytes);
+        narrow
+            .add(group.source(), marks)
+            .chunks()
+            .forEach(chunk -> chunk.narrowTo(marks, file, mergeGapBytes));
       }
     }
     return narrow;
@@ -90,26 +94,12 @@ public final class Excerpt {
   private Group add(RowGroup source, @Nullable BitSet marks) {
     var group = new Group(source, marks, new ArrayList<>());
     for (int column : columns) {
-      Field field = footer.field(column);
-      for (int leaf = 0; leaf < field.leafCount(); leaf++) {
-        group.chunks().add(new ChunkPlan(footer, Footer.chunk(source, field, leaf)));
+      for (Leaf leaf : footer.field(column).leaves()) {
+        group.chunks().add(new ChunkPlan(footer, source, leaf));
       }
     }
     groups.add(group);
     return group;
-  }
-
-  /** Only a flat, optional column has a simple filler; the others stay whole. */
-  private void skipPages(Group group, BitSet marks, FetchedBytes file, long mergeGapBytes) {
-    int chunk = 0;
-    for (int column : columns) {
-      Field field = footer.field(column);
-      if (field.isFlat() && field.top().repetition_type == FieldRepetitionType.OPTIONAL) {
-        var index = footer.offsetIndexOf(Footer.chunk(group.source(), field, 0));
-        group.chunks().get(chunk).narrowTo(marks, index, file, mergeGapBytes);
-      }
-      chunk += field.leafCount();
-    }
   }
 
   public boolean isMarked() {

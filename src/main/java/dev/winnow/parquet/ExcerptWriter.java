@@ -24,6 +24,9 @@ import org.apache.parquet.format.Type;
 final class ExcerptWriter {
   private static final String MARK = "__winnow_mark";
 
+  /** Bounds what DuckDB holds of a page of zeros. */
+  private static final int MAX_FILLER_ROWS = 1 << 18;
+
   private final Excerpt.Output out;
 
   ExcerptWriter(Excerpt.Output out) {
@@ -38,19 +41,38 @@ final class ExcerptWriter {
     out.appendCopyOf(held);
   }
 
-  /** A page of nulls for a flat, optional column: one run of definition level zero. */
-  void fill(long rows) {
-    if (rows == 0) {
-      return;
+  /** Pages that stand in for skipped rows of a leaf that has one value for each row. */
+  void fill(Leaf leaf, long rows) {
+    for (long left = rows; left > 0; left -= MAX_FILLER_ROWS) {
+      int count = (int) Math.min(left, MAX_FILLER_ROWS);
+      if (leaf.isNullable()) {
+        fillWithNulls(count);
+      } else {
+        fillWithZeros(count, LeafTypes.bitsOfZero(leaf.type()).orElseThrow());
+      }
     }
+  }
+
+  private void fillWithZeros(int count, int bitsEach) {
+    int bytes = (count * bitsEach + Byte.SIZE - 1) / Byte.SIZE;
+    var zeros = new DataPageHeaderV2(count, 0, count, Encoding.PLAIN, 0, 0);
+    page(
+        new PageHeader(PageType.DATA_PAGE_V2, bytes, bytes)
+            .setData_page_header_v2(zeros.setIs_compressed(false)),
+        new byte[0]);
+    out.appendZeros(bytes);
+  }
+
+  /** One run of definition level zero. */
+  private void fillWithNulls(int count) {
     var levels = new ByteArrayOutputStream();
-    long run = rows << 1;
+    int run = count << 1;
     for (; run >= 0x80; run >>>= 7) {
-      levels.write((int) (run & 0x7f) | 0x80);
+      levels.write((run & 0x7f) | 0x80);
     }
-    levels.write((int) run);
+    levels.write(run);
     levels.write(0);
-    int count = Math.toIntExact(rows);
+
     var nulls = new DataPageHeaderV2(count, count, count, Encoding.PLAIN, levels.size(), 0);
     page(
         new PageHeader(PageType.DATA_PAGE_V2, levels.size(), levels.size())

@@ -3,19 +3,21 @@ package dev.winnow.parquet;
 import static dev.winnow.parquet.Thrift.require;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import dev.winnow.model.Column;
 import dev.winnow.model.Span;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.DataPageHeader;
-import org.apache.parquet.format.FieldRepetitionType;
 import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.KeyValue;
 import org.apache.parquet.format.LogicalType;
@@ -25,6 +27,7 @@ import org.apache.parquet.format.PageLocation;
 import org.apache.parquet.format.RowGroup;
 import org.apache.parquet.format.SchemaElement;
 import org.apache.parquet.format.SizeStatistics;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A Parquet file's metadata, checked so that every offset in it can be trusted to be in the file.
@@ -44,14 +47,34 @@ public final class Footer {
 
   private static final int UNDERCOUNTED_BYTES = 100;
 
-  /** A top-level column, with the schema elements below it and its chunks' positions. */
-  record Field(List<SchemaElement> elements, int firstLeaf, int leafCount) {
+  /** A top-level column, with the schema elements below it. */
+  record Field(List<SchemaElement> elements, List<Leaf> leaves) {
     SchemaElement top() {
       return elements.get(0);
     }
 
     boolean isFlat() {
-      return elements.size() == 1 && top().repetition_type != FieldRepetitionType.REPEATED;
+      return elements.size() == 1 && leaves.get(0).isPlain();
+    }
+
+    /** Whether two names in it differ only in case. */
+    boolean hasTwinFields() {
+      Map<String, String> spellings = new HashMap<>();
+      return elements.stream()
+          .skip(1)
+          .anyMatch(
+              element ->
+                  !spellings
+                      .computeIfAbsent(Column.fold(element.name), folded -> element.name)
+                      .equals(element.name));
+    }
+
+    /** The one leaf with a value for each row that these folded names lead to. */
+    Optional<Leaf> plainLeafAt(List<String> path) {
+      List<Leaf> found = leaves.stream().filter(leaf -> leaf.path().equals(path)).toList();
+      return found.size() == 1 && found.get(0).isPlain() && (path.isEmpty() || !hasTwinFields())
+          ? Optional.of(found.get(0))
+          : Optional.empty();
     }
   }
 
@@ -59,7 +82,7 @@ public final class Footer {
   private final long start;
   private final List<Field> fields = new ArrayList<>();
   private final List<RowGroup> rowGroups;
-  private final List<SchemaElement> leaves;
+  private final List<Leaf> leaves;
   private final GeoMetadata geo;
   private final int padding;
   private boolean restated;
@@ -101,17 +124,33 @@ public final class Footer {
   }
 
   public Footer(FetchedBytes file, Span location) {
-    metadata = new FileMetaData();
-    require(Thrift.read(file.read(location), metadata).isPresent(), "its footer is malformed");
+    this(parse(file.read(location)), location.start(), null);
+  }
+
+  private static FileMetaData parse(byte[] bytes) {
+    var metadata = new FileMetaData();
+    require(Thrift.read(bytes, metadata).isPresent(), "its footer is malformed");
     require(!metadata.isSetEncryption_algorithm(), "it is encrypted");
-    start = location.start();
+    return metadata;
+  }
+
+  /** The same file, with only some of its leaves. */
+  Footer restrictedTo(FileMetaData some) {
+    return new Footer(some, start, geo);
+  }
+
+  private Footer(FileMetaData metadata, long start, @Nullable GeoMetadata knownGeo) {
+    this.metadata = metadata;
+    this.start = start;
     boolean undercounts =
         metadata.created_by != null && UNDERCOUNTING_WRITER.matcher(metadata.created_by).matches();
     padding = undercounts ? UNDERCOUNTED_BYTES : 0;
     splitSchema();
-    leaves =
-        fields.stream().flatMap(field -> field.elements().stream()).filter(Footer::isLeaf).toList();
-    geo = GeoMetadata.of(metadata, fields.stream().map(Field::top).toList());
+    leaves = fields.stream().flatMap(field -> field.leaves().stream()).toList();
+    geo =
+        knownGeo != null
+            ? knownGeo
+            : GeoMetadata.of(metadata, fields.stream().map(Field::top).toList());
     for (SchemaElement element : metadata.schema) {
       restated |= LeafTypes.restate(element);
     }
@@ -122,14 +161,11 @@ public final class Footer {
       group.columns.forEach(this::check);
       for (Field field : fields) {
         require(
-            !field.isFlat() || chunk(group, field, 0).meta_data.num_values == group.num_rows,
+            !field.isFlat()
+                || chunk(group, field.leaves().get(0)).meta_data.num_values == group.num_rows,
             "a column's length differs from its row group's");
       }
     }
-  }
-
-  private static boolean isLeaf(SchemaElement element) {
-    return element.num_children <= 0 && element.isSetType();
   }
 
   private void splitSchema() {
@@ -140,10 +176,10 @@ public final class Footer {
     while (fields.size() < schema.get(0).num_children) {
       int end = endOfSubtree(at, 1);
       List<SchemaElement> elements = List.copyOf(schema.subList(at, end));
-      int count = (int) elements.stream().filter(Footer::isLeaf).count();
-      fields.add(new Field(elements, firstLeaf, count));
-      require(count > 0, "a column holds no values");
-      firstLeaf += count;
+      var field = new Field(elements, Leaf.allIn(elements, firstLeaf));
+      require(!field.leaves().isEmpty(), "a column holds no values");
+      fields.add(field);
+      firstLeaf += field.leaves().size();
       at = end;
     }
   }
@@ -230,19 +266,17 @@ public final class Footer {
   }
 
   SchemaElement leaf(int number) {
-    return leaves.get(number);
+    return leaves.get(number).type();
   }
 
-  static ColumnChunk chunk(RowGroup group, Field field, int leaf) {
-    return group.columns.get(field.firstLeaf() + leaf);
+  static ColumnChunk chunk(RowGroup group, Leaf leaf) {
+    return group.columns.get(leaf.number());
   }
 
-  static long bytesOf(RowGroup group, Field field) {
-    long bytes = 0;
-    for (int leaf = 0; leaf < field.leafCount(); leaf++) {
-      bytes += chunk(group, field, leaf).meta_data.total_compressed_size;
-    }
-    return bytes;
+  private static long bytesOf(RowGroup group, Field field) {
+    return field.leaves().stream()
+        .mapToLong(leaf -> chunk(group, leaf).meta_data.total_compressed_size)
+        .sum();
   }
 
   Span spanOf(ColumnChunk chunk) {

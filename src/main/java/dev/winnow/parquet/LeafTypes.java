@@ -6,6 +6,7 @@ import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.List;
+import java.util.OptionalInt;
 import java.util.UUID;
 import org.apache.parquet.format.ConvertedType;
 import org.apache.parquet.format.IntType;
@@ -63,6 +64,36 @@ final class LeafTypes {
       return new BigDecimal(whole, logical.getDECIMAL().scale);
     }
     return new BigDecimal(whole, type.converted_type == ConvertedType.DECIMAL ? type.scale : 0);
+  }
+
+  /** NaN unless the bytes are one float or double. */
+  static double floatOf(SchemaElement type, byte[] stored) {
+    ByteBuffer little = ByteBuffer.wrap(stored).order(ByteOrder.LITTLE_ENDIAN);
+    if (stored.length != (type.type == Type.FLOAT ? Float.BYTES : Double.BYTES)) {
+      return Double.NaN;
+    }
+    return type.type == Type.FLOAT ? little.getFloat() : little.getDouble();
+  }
+
+  /**
+   * The bits of a zero or of empty text in a plain page; empty where DuckDB might object to such a
+   * value.
+   */
+  static OptionalInt bitsOfZero(SchemaElement type) {
+    return switch (type.type) {
+      case BOOLEAN -> OptionalInt.of(1);
+      case INT32, FLOAT -> OptionalInt.of(Integer.SIZE);
+      case INT64, DOUBLE -> OptionalInt.of(Long.SIZE);
+      case BYTE_ARRAY ->
+          type.converted_type == ConvertedType.UTF8
+              ? OptionalInt.of(Integer.SIZE)
+              : OptionalInt.empty();
+      case FIXED_LEN_BYTE_ARRAY ->
+          type.type_length > 0 && type.type_length <= 32
+              ? OptionalInt.of(type.type_length * Byte.SIZE)
+              : OptionalInt.empty();
+      case INT96 -> OptionalInt.empty();
+    };
   }
 
   /** Restates a type so that DuckDB reads it right, and tells whether it would not have. */

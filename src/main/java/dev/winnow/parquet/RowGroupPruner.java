@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.winnow.model.Condition;
 import dev.winnow.model.Condition.Bound;
-import dev.winnow.parquet.Footer.Field;
 import java.math.BigDecimal;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
@@ -18,11 +17,16 @@ import org.apache.parquet.format.TimeUnit;
 import org.apache.parquet.format.Type;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Rules out row groups, on proof only. Floating-point statistics are never proof, since they leave
- * out NaN, and neither are the deprecated ones, whose order is signed whatever the type.
- */
+/** Rules out row groups by their statistics, on proof only. */
 final class RowGroupPruner {
+  /**
+   * DuckDB may round a constant to the column's precision, or come a few units off in converting a
+   * decimal.
+   */
+  private static final double FLOAT_SLACK = 1e-6;
+
+  private static final double DOUBLE_SLACK = 1e-14;
+
   private RowGroupPruner() {}
 
   static boolean mightMatch(Footer footer, RowGroup group, Condition condition) {
@@ -32,14 +36,54 @@ final class RowGroupPruner {
       return any.parts().stream().anyMatch(part -> mightMatch(footer, group, part));
     }
     var within = (Condition.Within) condition;
-    Field field = footer.field(within.column());
-    if (!field.isFlat() || !StatisticsTrust.areBounds(footer, group, field.firstLeaf())) {
+    Leaf leaf =
+        footer.field(within.leaf().column()).plainLeafAt(within.leaf().fields()).orElse(null);
+    if (leaf == null) {
       return true;
     }
-    var statistics = Footer.chunk(group, field, 0).meta_data.statistics;
-    // A truncated minimum or maximum is still a bound, which is all that this needs.
-    return !isBeyond(field.top(), statistics.getMin_value(), within.high(), 1)
-        && !isBeyond(field.top(), statistics.getMax_value(), within.low(), -1);
+    var statistics = group.columns.get(leaf.number()).meta_data.statistics;
+    if (statistics != null
+        && statistics.isSetNull_count()
+        && statistics.null_count == group.num_rows
+        && leaf.isNullable()
+        && !statistics.isSetMin_value()
+        && !statistics.isSetMin()) {
+      return false;
+    }
+    return !StatisticsTrust.areBounds(footer, group, leaf.number())
+        || overlaps(leaf.type(), statistics.getMin_value(), statistics.getMax_value(), within);
+  }
+
+  /** A truncated minimum or maximum is still a bound, which is all that this needs. */
+  private static boolean overlaps(
+      SchemaElement type, byte[] min, byte[] max, Condition.Within within) {
+    if (type.type == Type.FLOAT || type.type == Type.DOUBLE) {
+      return overlapsFloats(
+          LeafTypes.floatOf(type, min),
+          LeafTypes.floatOf(type, max),
+          within,
+          type.type == Type.FLOAT ? FLOAT_SLACK : DOUBLE_SLACK);
+    }
+    return !isBeyond(type, min, within.high(), 1) && !isBeyond(type, max, within.low(), -1);
+  }
+
+  /**
+   * Statistics leave out NaN, which DuckDB orders above all. So they prove something only of a
+   * condition with an upper bound, which no NaN meets.
+   */
+  private static boolean overlapsFloats(
+      double min, double max, Condition.Within within, double slack) {
+    Bound low = within.low();
+    Bound high = within.high();
+    if (high == null || !(min <= max)) {
+      return true;
+    }
+    return min <= outwards(high, slack) && (low == null || max >= outwards(low, -slack));
+  }
+
+  private static double outwards(Bound bound, double slack) {
+    double value = ((BigDecimal) bound.value()).doubleValue();
+    return value + slack * Math.max(Math.abs(value), Float.MIN_NORMAL);
   }
 
   /** Whether the stored value is proven to lie past the bound, on the side that the sign gives. */

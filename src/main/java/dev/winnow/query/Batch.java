@@ -7,6 +7,7 @@ import dev.winnow.model.Dates;
 import dev.winnow.model.Schema;
 import dev.winnow.types.TextRules;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,11 +34,22 @@ public record Batch(Shape shape, List<String> locations, List<@Nullable String> 
    * @param csv null for Parquet
    * @param dates the days to keep
    * @param int96 the unit at which Parquet's oldest timestamps are read
+   * @param projected the columns that are structs with only the fields that the query reads
    */
   public record Shape(
-      Schema columns, @Nullable CsvFormat csv, Form form, Dates dates, Int96Unit int96) {
+      Schema columns,
+      @Nullable CsvFormat csv,
+      Form form,
+      Dates dates,
+      Int96Unit int96,
+      Set<String> projected) {
+    /** Of whole files, as they are stored. */
+    public static Shape whole(Schema columns, @Nullable CsvFormat csv, Dates dates) {
+      return new Shape(columns, csv, Form.WHOLE, dates, Int96Unit.MICROSECONDS, Set.of());
+    }
+
     public Shape with(CsvFormat other) {
-      return new Shape(columns, other, form, dates, int96);
+      return new Shape(columns, other, form, dates, int96, projected);
     }
 
     public TextRules textRules() {

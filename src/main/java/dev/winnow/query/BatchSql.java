@@ -123,7 +123,10 @@ public final class BatchSql {
         .merge(
             batch.shape().columns(),
             (known, own) ->
-                bound.query.evaluates(known.name()) ? known : known.withType(own.type()))
+                bound.query.evaluates(known.name())
+                        && !batch.shape().projected().contains(own.name())
+                    ? known
+                    : known.withType(own.type()))
         .filter(column -> wanted.test(column.name()));
   }
 

@@ -45,6 +45,12 @@ final class Clause {
   /** Those of them that are not only compared with constants. */
   private final Set<String> computed = new HashSet<>();
 
+  /**
+   * For each of those names, the paths of struct fields that follow it; an empty one if it is used
+   * whole.
+   */
+  private final Map<String, Set<List<String>>> fields = new HashMap<>();
+
   /** For each output that is merely a column under some name: that column. */
   private final Map<String, String> copies = new HashMap<>();
 
@@ -129,11 +135,19 @@ final class Clause {
 
   /** Whether it needs the column's values. */
   boolean reads(String column) {
+    return evaluates(column) || isCopied(Column.fold(column));
+  }
+
+  /** The paths of struct fields that it reads of the column; an empty one stands for all of it. */
+  Set<List<String>> fieldsOf(String column) {
     String name = Column.fold(column);
-    return evaluates(name)
-        || copies.containsValue(name)
-        || stars > 1
-        || (stars == 1 && !excluded.contains(name));
+    return unnamedColumns || isCopied(name)
+        ? Set.of(List.of())
+        : fields.getOrDefault(name, Set.of());
+  }
+
+  private boolean isCopied(String name) {
+    return copies.containsValue(name) || stars > 1 || (stars == 1 && !excluded.contains(name));
   }
 
   /** The source column that an output copies unchanged, if it does. */
@@ -175,6 +189,7 @@ final class Clause {
     String compared = PredicateExtractor.comparedColumn(node);
     if (compared != null && !isSpecial(compared)) {
       evaluated.add(Column.fold(compared));
+      use(Column.fold(compared), List.of());
       return;
     }
     String type = node.path("type").asText();
@@ -215,7 +230,11 @@ final class Clause {
   }
 
   private void visitColumn(JsonNode path) {
-    path.forEach(part -> evaluate(part.asText()));
+    List<String> names = path.valueStream().map(part -> Column.fold(part.asText())).toList();
+    int column = names.size() > 1 && names.get(0).equals("data") ? 1 : 0;
+    for (int i = 0; i < names.size(); i++) {
+      evaluate(names.get(i), i == column ? names.subList(i + 1, names.size()) : List.of());
+    }
     String only = path.size() == 1 ? Column.fold(path.get(0).asText()) : "";
     unnamedColumns |= only.equals("data");
     // "today" and "now" are clocks only with brackets; without them they are columns.
@@ -232,6 +251,12 @@ final class Clause {
     if (CLOCK_FUNCTIONS.contains(name) || (name.equals("age") && arguments == 1)) {
       throw clock(name + "()");
     }
+    // In state.upper(), what stands before the name is a column.
+    JsonNode qualified = call.path("qualified_name").path("path");
+    qualified
+        .valueStream()
+        .limit(Math.max(0, qualified.size() - 1))
+        .forEach(part -> evaluate(part.asText()));
     callsFunction |= !call.path("is_operator").asBoolean();
   }
 
@@ -258,8 +283,17 @@ final class Clause {
   }
 
   private void evaluate(String name) {
-    evaluated.add(Column.fold(name));
-    computed.add(Column.fold(name));
+    evaluate(Column.fold(name), List.of());
+  }
+
+  private void evaluate(String name, List<String> path) {
+    evaluated.add(name);
+    computed.add(name);
+    use(name, path);
+  }
+
+  private void use(String name, List<String> path) {
+    fields.computeIfAbsent(name, first -> new HashSet<>()).add(path);
   }
 
   private static String kindOf(JsonNode node) {

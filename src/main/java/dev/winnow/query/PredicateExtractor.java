@@ -1,28 +1,36 @@
 package dev.winnow.query;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.winnow.model.Column;
 import dev.winnow.model.Condition;
 import dev.winnow.model.Condition.Bound;
 import dev.winnow.model.Dates;
 import dev.winnow.model.Schema;
 import dev.winnow.model.SqlType;
 import dev.winnow.model.SqlType.Exact;
+import dev.winnow.model.SqlType.Floating;
+import dev.winnow.model.SqlType.Nested;
 import dev.winnow.model.SqlType.Plain;
 import dev.winnow.model.SqlType.Temporal;
 import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.format.DateTimeParseException;
-import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Predicate pushdown: finds in a filter the comparisons of a column with constants of its own type.
+ * Predicate pushdown: finds in a filter the comparisons of a column or a struct's field with
+ * constants of its own type.
  */
 final class PredicateExtractor {
+  private record Operand(Condition.LeafPath leaf, SqlType type) {}
+
   private final Schema file;
   private final Predicate<String> isReadAsStored;
 
@@ -36,7 +44,7 @@ final class PredicateExtractor {
     String type = filter.path("type").asText();
     List<JsonNode> children = filter.path("children").valueStream().toList();
     return switch (type) {
-      case "CONJUNCTION_AND" -> new Condition.All(children.stream().map(this::of).toList());
+      case "CONJUNCTION_AND" -> allOf(children.stream().map(this::of).toList());
       case "CONJUNCTION_OR" -> new Condition.Any(children.stream().map(this::of).toList());
       case "COMPARE_BETWEEN" ->
           between(filter.path("input"), filter.path("lower"), filter.path("upper"));
@@ -47,59 +55,129 @@ final class PredicateExtractor {
           "COMPARE_GREATERTHAN",
           "COMPARE_GREATERTHANOREQUALTO" ->
           compare(type, filter.path("left"), filter.path("right"));
+      case "OPERATOR_IS_NOT_NULL" ->
+          operandOf(children.get(0))
+              .<Condition>map(operand -> new Condition.Within(operand.leaf(), null, null))
+              .orElse(Condition.ANYTHING);
+      case "FUNCTION" -> prefix(filter);
       default -> Condition.ANYTHING;
     };
   }
 
+  /**
+   * A lower bound takes the upper bound of its fellow, since for floats only both together prove
+   * anything.
+   */
+  private static Condition allOf(List<Condition> parts) {
+    Map<Condition.LeafPath, Bound> highs = new HashMap<>();
+    for (Condition part : parts) {
+      if (part instanceof Condition.Within within && within.high() != null) {
+        highs.put(within.leaf(), within.high());
+      }
+    }
+    return new Condition.All(
+        parts.stream()
+            .map(
+                part ->
+                    part instanceof Condition.Within within && within.high() == null
+                        ? new Condition.Within(
+                            within.leaf(), within.low(), highs.get(within.leaf()))
+                        : part)
+            .toList());
+  }
+
   private Condition compare(String type, JsonNode left, JsonNode right) {
-    boolean flipped = columnOf(left) < 0;
-    int column = columnOf(flipped ? right : left);
-    Object value = constant(column, flipped ? left : right);
-    if (value == null) {
+    boolean flipped = operandOf(left).isEmpty();
+    Operand operand = operandOf(flipped ? right : left).orElse(null);
+    Object value = operand == null ? null : constant(operand.type(), flipped ? left : right);
+    if (operand == null || value == null) {
       return Condition.ANYTHING;
     }
     var bound = new Bound(value, type.contains("EQUAL"));
     boolean equal = type.equals("COMPARE_EQUAL");
     boolean below = type.contains("LESS") != flipped;
     return new Condition.Within(
-        column, equal || !below ? bound : null, equal || below ? bound : null);
+        operand.leaf(), equal || !below ? bound : null, equal || below ? bound : null);
   }
 
   private Condition between(JsonNode input, JsonNode lower, JsonNode upper) {
-    int column = columnOf(input);
-    return within(column, constant(column, lower), constant(column, upper));
+    return operandOf(input)
+        .map(
+            operand ->
+                within(operand, constant(operand.type(), lower), constant(operand.type(), upper)))
+        .orElse(Condition.ANYTHING);
   }
 
   /** One item of another type changes how all are compared, and then nothing is proven. */
   private Condition in(JsonNode input, List<JsonNode> items) {
-    List<Condition> options = new ArrayList<>();
-    items.forEach(item -> options.add(between(input, item, item)));
-    return new Condition.Any(options);
+    return new Condition.Any(items.stream().map(item -> between(input, item, item)).toList());
+  }
+
+  /** {@code LIKE 'abc%'} and {@code starts_with} are the text from abc up to abd. */
+  private Condition prefix(JsonNode call) {
+    String function = Column.fold(call.path("function_name").asText());
+    List<JsonNode> arguments =
+        call.has("arguments")
+            ? call.path("arguments")
+                .valueStream()
+                .map(argument -> argument.path("expression"))
+                .toList()
+            : List.of();
+    Operand operand =
+        arguments.size() == 2
+                && call.path("schema").asText().isEmpty()
+                && function.matches("~~|\\^@|starts_with|prefix")
+            ? operandOf(arguments.get(0)).orElse(null)
+            : null;
+    if (operand == null
+        || operand.type() != Plain.VARCHAR
+        || !(constant(Plain.VARCHAR, arguments.get(1)) instanceof String pattern)) {
+      return Condition.ANYTHING;
+    }
+    String start = function.equals("~~") ? pattern.split("[%_\\\\]", 2)[0] : pattern;
+    // A shorter prefix holds all that a longer one does, and the next ASCII letter is the next
+    // byte.
+    int end = start.length();
+    while (end > 0 && start.charAt(end - 1) >= 0x7f) {
+      end--;
+    }
+    return new Condition.Within(
+        operand.leaf(),
+        new Bound(start, true),
+        end == 0
+            ? null
+            : new Bound(start.substring(0, end - 1) + (char) (start.charAt(end - 1) + 1), false));
   }
 
   /** The named column lies between two values, as DuckDB prints them. */
   Condition between(String name, String low, String high) {
-    int column = positionOf(name);
-    return column < 0
-        ? Condition.ANYTHING
-        : within(column, parse(column, low), parse(column, high));
+    return operandAt(List.of(name))
+        .map(operand -> within(operand, parse(operand.type(), low), parse(operand.type(), high)))
+        .orElse(Condition.ANYTHING);
   }
 
   /** The named column holds a time on one of the days from {@code first} to {@code last}. */
   Condition during(String name, LocalDate first, LocalDate last) {
-    int column = positionOf(name);
-    return column < 0 || !(file.get(column).type() instanceof Temporal)
-        ? Condition.ANYTHING
-        : new Condition.Within(
-            column,
-            first.equals(Dates.FIRST) ? null : new Bound(first.atStartOfDay(), true),
-            last.equals(Dates.LAST) ? null : new Bound(last.plusDays(1).atStartOfDay(), false));
+    return operandAt(List.of(name))
+        .filter(
+            operand ->
+                operand.type() instanceof Temporal
+                    && !(first.equals(Dates.FIRST) && last.equals(Dates.LAST)))
+        .<Condition>map(
+            operand ->
+                new Condition.Within(
+                    operand.leaf(),
+                    first.equals(Dates.FIRST) ? null : new Bound(first.atStartOfDay(), true),
+                    last.equals(Dates.LAST)
+                        ? null
+                        : new Bound(last.plusDays(1).atStartOfDay(), false)))
+        .orElse(Condition.ANYTHING);
   }
 
-  private static Condition within(int column, @Nullable Object low, @Nullable Object high) {
+  private static Condition within(Operand operand, @Nullable Object low, @Nullable Object high) {
     return low == null || high == null
         ? Condition.ANYTHING
-        : new Condition.Within(column, new Bound(low, true), new Bound(high, true));
+        : new Condition.Within(operand.leaf(), new Bound(low, true), new Bound(high, true));
   }
 
   static @Nullable String nameOf(JsonNode expression) {
@@ -107,20 +185,40 @@ final class PredicateExtractor {
     return path.size() == 1 ? path.get(0).asText() : null;
   }
 
-  private int columnOf(JsonNode expression) {
-    String name = nameOf(expression);
-    return name == null ? -1 : positionOf(name);
+  private Optional<Operand> operandOf(JsonNode expression) {
+    List<String> names =
+        expression
+            .path("column_names")
+            .valueStream()
+            .map(name -> Column.fold(name.asText()))
+            .toList();
+    boolean isQualified = names.size() > 1 && names.get(0).equals("data");
+    // With a column named like the table, data.x could be either's.
+    return isQualified && file.has("data")
+        ? Optional.empty()
+        : operandAt(names.subList(isQualified ? 1 : 0, names.size()));
   }
 
-  private int positionOf(String name) {
-    return isReadAsStored.test(name) ? file.indexOf(name) : -1;
-  }
-
-  private @Nullable Object constant(int column, JsonNode expression) {
-    if (column < 0) {
-      return null;
+  private Optional<Operand> operandAt(List<String> names) {
+    Optional<SqlType> type =
+        names.stream().findFirst().filter(isReadAsStored).flatMap(file::find).map(Column::type);
+    for (String field : names.stream().skip(1).toList()) {
+      type =
+          type.flatMap(
+                  above ->
+                      above instanceof Nested struct
+                          ? struct.fields().find(field)
+                          : Optional.empty())
+              .map(Column::type);
     }
-    SqlType type = file.get(column).type();
+    return type.map(
+        found ->
+            new Operand(
+                new Condition.LeafPath(file.indexOf(names.get(0)), names.subList(1, names.size())),
+                found));
+  }
+
+  private static @Nullable Object constant(SqlType type, JsonNode expression) {
     String castTo = expression.path("type_expr").path("type_name").asText();
     boolean plainCast = expression.path("type_expr").path("children").isEmpty();
     JsonNode literal = (castTo.isEmpty() ? expression : expression.path("child")).path("literal");
@@ -128,26 +226,26 @@ final class PredicateExtractor {
     boolean quoted = literal.path("kind").asText().equals("STRING");
     boolean ownType =
         castTo.isEmpty()
-            ? (type instanceof Exact
-                ? literal.path("kind").asText().matches("INTEGER|NUMERIC")
-                : quoted)
+            ? (type.isNumber() ? literal.path("kind").asText().matches("INTEGER|NUMERIC") : quoted)
             : quoted
                 && plainCast
                 && type instanceof Temporal
                 && (castTo.equalsIgnoreCase("timestamp")
                     || (castTo.equalsIgnoreCase("date") && text.length() == 10));
-    return ownType ? parse(column, text) : null;
+    return ownType ? parse(type, text) : null;
   }
 
   /** Null unless the text is spelled so plainly that DuckDB cannot read it otherwise. */
-  private @Nullable Object parse(int column, String text) {
-    SqlType type = file.get(column).type();
+  private static @Nullable Object parse(SqlType type, String text) {
     try {
       if (type == Plain.VARCHAR) {
         return text;
       } else if (type instanceof Exact exact && text.matches("-?\\d{1,19}(\\.\\d{1,18})?")) {
         var number = new BigDecimal(text);
         return number.scale() <= exact.scale() ? number : null;
+      } else if (type instanceof Floating
+          && text.matches("-?\\d{1,18}(\\.\\d{1,18})?([eE][-+]?1?\\d)?")) {
+        return new BigDecimal(text);
       } else if (type instanceof Temporal && text.matches("\\d{4}-\\d\\d-\\d\\d")) {
         return LocalDate.parse(text).atStartOfDay();
       } else if (type instanceof Temporal && text.matches("[-\\d]{10}[ T]\\d\\d:\\d\\d:\\d\\d")) {

@@ -5,10 +5,15 @@ import dev.winnow.model.Condition;
 import dev.winnow.model.Dates;
 import dev.winnow.model.Schema;
 import dev.winnow.model.SqlType;
+import dev.winnow.model.SqlType.Nested;
 import dev.winnow.types.Types;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 
@@ -44,6 +49,27 @@ public final class Pushdown {
         .filter(i -> wanted.test(file.get(i).name()))
         .boxed()
         .toList();
+  }
+
+  /**
+   * For each struct that needs no cast and of which only some fields are read, by position: the
+   * paths to those.
+   */
+  public Map<Integer, Set<List<String>>> neededFields() {
+    Map<Integer, Set<List<String>>> byColumn = new HashMap<>();
+    for (int position : neededColumns()) {
+      String name = file.get(position).name();
+      Set<List<String>> paths = new HashSet<>(bound.query.select.fieldsOf(name));
+      bound.query.filters().forEach(filter -> paths.addAll(filter.fieldsOf(name)));
+      if (file.get(position).type() instanceof Nested
+          && isReadAsStored(name)
+          && !bound.query.isListed(name)
+          && !paths.isEmpty()
+          && !paths.contains(List.of())) {
+        byColumn.put(position, paths);
+      }
+    }
+    return byColumn;
   }
 
   /** Whether the file has an output column that the sample lacks, or has at another type. */

@@ -2,7 +2,6 @@ package dev.winnow.scan;
 
 import dev.winnow.duckdb.Engine;
 import dev.winnow.duckdb.Httpfs;
-import dev.winnow.duckdb.Int96Unit;
 import dev.winnow.http.Http;
 import dev.winnow.http.Origin;
 import dev.winnow.model.Dates;
@@ -10,7 +9,6 @@ import dev.winnow.parquet.ColumnTraits;
 import dev.winnow.parquet.Excerpt;
 import dev.winnow.parquet.Footer;
 import dev.winnow.query.Batch;
-import dev.winnow.query.Batch.Form;
 import dev.winnow.query.BoundQuery;
 import dev.winnow.query.Pushdown;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -60,7 +58,7 @@ final class HttpfsReader implements ParquetReader {
       return local.read(split, file, parquet, dates);
     }
     http.traffic().countExternal(needed.spans().size());
-    var shape = new Batch.Shape(parquet.columns(), null, Form.WHOLE, dates, Int96Unit.MICROSECONDS);
+    var shape = Batch.Shape.whole(parquet.columns(), null, dates);
     // It takes no scratch space, and DuckDB needs many files at once to keep the link busy.
     return FetchedSplit.of(
         split, file, shape, FetchedSplit.Place.SERVER, needed.spans().size() / 32);

@@ -10,16 +10,20 @@ import dev.winnow.model.Spans;
 import dev.winnow.parquet.ColumnTraits;
 import dev.winnow.parquet.Excerpt;
 import dev.winnow.parquet.Footer;
+import dev.winnow.parquet.Projection;
 import dev.winnow.query.Batch;
 import dev.winnow.query.Batch.Form;
 import dev.winnow.query.BoundQuery;
 import dev.winnow.query.Pushdown;
 import dev.winnow.relation.Int96Reading;
+import dev.winnow.relation.SchemaCache;
 import dev.winnow.support.FileFailure;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /**
@@ -32,19 +36,18 @@ final class RangeReader implements ParquetReader {
    */
   private static final long ALWAYS_WORTH_PROBING = 4_000_000;
 
-  /** Some columns of a file, by position and as an excerpt of them holds them. */
-  private record Columns(List<Integer> positions, Schema schema) {
-    static Columns of(List<Integer> positions, Schema file) {
-      return new Columns(positions, new Schema(positions.stream().map(file::get).toList()));
-    }
-  }
-
   /** What the query needs of every file with the same columns and dates. */
   private record Needs(
-      Columns all, Columns filter, Columns output, Condition condition, boolean addsToOutput) {}
+      List<Integer> all,
+      List<Integer> filter,
+      List<Integer> output,
+      Map<Integer, Set<List<String>>> fields,
+      Condition condition,
+      boolean addsToOutput) {}
 
   private final Fetcher fetcher;
   private final CpuLimiter cpu;
+  private final SchemaCache schemas;
   private final BoundQuery query;
   private final RowSelector selector;
   private final long rowLimit;
@@ -52,9 +55,15 @@ final class RangeReader implements ParquetReader {
 
   /** {@code rowLimit} lets a preview stop at a file's first matching rows. */
   RangeReader(
-      Fetcher fetcher, CpuLimiter cpu, BoundQuery query, RowSelector selector, long rowLimit) {
+      Fetcher fetcher,
+      CpuLimiter cpu,
+      SchemaCache schemas,
+      BoundQuery query,
+      RowSelector selector,
+      long rowLimit) {
     this.fetcher = fetcher;
     this.cpu = cpu;
+    this.schemas = schemas;
     this.query = query;
     this.selector = selector;
     this.rowLimit = rowLimit;
@@ -71,9 +80,10 @@ final class RangeReader implements ParquetReader {
         kind -> {
           var pushdown = new Pushdown(query, file, dates);
           return new Needs(
-              Columns.of(pushdown.neededColumns(), file),
-              Columns.of(pushdown.filterColumns(), file),
-              Columns.of(pushdown.outputColumns(), file),
+              pushdown.neededColumns(),
+              pushdown.filterColumns(),
+              pushdown.outputColumns(),
+              pushdown.neededFields(),
               pushdown.condition(expected),
               pushdown.addsToOutput());
         });
@@ -90,6 +100,8 @@ final class RangeReader implements ParquetReader {
     private final long skippable;
     private final boolean narrows;
     private final Footer footer;
+    private final Schema schema;
+    private final Set<String> projected;
     private Spans fetchedTwice = Spans.NONE;
 
     FileScan(Split split, OpenFile file, FileContent.Parquet parquet, Dates dates) {
@@ -97,10 +109,16 @@ final class RangeReader implements ParquetReader {
       this.file = file;
       this.sparseFile = file.copy().file();
       this.dates = dates;
-      this.footer = parquet.footer();
+
       this.needs = needsOf(parquet.columns(), dates, query.expectedDays(split.file().id().key()));
-      this.all = Excerpt.of(parquet.footer(), needs.all().positions(), needs.condition());
-      this.filter = Excerpt.of(parquet.footer(), needs.filter().positions(), needs.condition());
+      this.footer = Projection.of(parquet.footer(), needs.fields());
+      this.schema = footer.equals(parquet.footer()) ? parquet.columns() : schemas.schemaOf(footer);
+      this.projected =
+          needs.fields().keySet().stream()
+              .map(column -> schema.get(column).name())
+              .collect(Collectors.toSet());
+      this.all = Excerpt.of(footer, needs.all(), needs.condition());
+      this.filter = Excerpt.of(footer, needs.filter(), needs.condition());
       Spans allSpans = all.spans();
       Spans filterSpans = filter.spans();
       fetcher.hints().recordNeeded(allSpans, split.file().size());
@@ -136,10 +154,7 @@ final class RangeReader implements ParquetReader {
           cpu.run(
               () ->
                   filter.narrowTo(
-                      rows,
-                      needs.output().positions(),
-                      sparseFile,
-                      fetcher.costs().mergeGapBytes()));
+                      rows, needs.output(), sparseFile, fetcher.costs().mergeGapBytes()));
       FetchedSplit fetched = complete(narrow, needs.output(), Form.FILTERED);
       fetcher.hints().recordProbe(skippable, skippable - (sparseFile.held().size() - heldBefore));
       return fetched;
@@ -163,13 +178,13 @@ final class RangeReader implements ParquetReader {
     }
 
     /** A file without a matching row still goes to DuckDB if it brings a new column or type. */
-    private FetchedSplit complete(Excerpt excerpt, Columns columns, Form form) {
+    private FetchedSplit complete(Excerpt excerpt, List<Integer> columns, Form form) {
       return excerpt.rowCount() == 0 && !needs.addsToOutput()
           ? FetchedSplit.withoutRows(split, file, dates)
           : fetch(excerpt, columns, form);
     }
 
-    private FetchedSplit fetch(Excerpt excerpt, Columns columns, Form form) {
+    private FetchedSplit fetch(Excerpt excerpt, List<Integer> columns, Form form) {
       Spans missing = missingOrWritten(excerpt);
       if (!missing.isEmpty()) {
         file.copy().reserve(excerpt.spans().minus(sparseFile.held()).size());
@@ -178,26 +193,27 @@ final class RangeReader implements ParquetReader {
         file.copy().fetch(missing);
       }
       Int96Reading reading = int96Of(columns);
-      var shape = new Batch.Shape(reading.columns(), null, form, dates, reading.unit());
+      var shape = new Batch.Shape(reading.columns(), null, form, dates, reading.unit(), projected);
       return FetchedSplit.of(
           split, file, shape, FetchedSplit.Place.LOCAL_COPY, excerpt.spans().size());
     }
 
-    private Int96Reading int96Of(Columns columns) {
+    private Int96Reading int96Of(List<Integer> columns) {
+      var excerpted = new Schema(columns.stream().map(schema::get).toList());
       List<Integer> held =
-          IntStream.range(0, columns.positions().size())
-              .filter(i -> ColumnTraits.hasInt96(footer, columns.positions().get(i)))
+          IntStream.range(0, columns.size())
+              .filter(i -> ColumnTraits.hasInt96(footer, columns.get(i)))
               .boxed()
               .toList();
       Int96Reading reading =
-          Int96Reading.of(query.query.engine, List.of(sparseFile.path()), columns.schema(), held);
+          Int96Reading.of(query.query.engine, List.of(sparseFile.path()), excerpted, held);
       reading
           .refusals()
           .forEach(
               (i, reason) -> {
                 throw FileFailure.damaged(
                     "column \""
-                        + columns.schema().get(i).name()
+                        + excerpted.get(i).name()
                         + "\" "
                         + reason
                         + ". Leave it out of the query");

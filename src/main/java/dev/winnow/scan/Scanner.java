@@ -74,7 +74,7 @@ public final class Scanner {
           var executor = new BatchExecutor(query, messages);
           var selector = new RowSelector(tasks, executor);
           ParquetReader reader =
-              new RangeReader(fetcher, cpu, query, selector, limit.matchingRows());
+              new RangeReader(fetcher, cpu, schemas, query, selector, limit.matchingRows());
           if (options.reader() == Settings.Reader.HTTPFS) {
             reader = new HttpfsReader(engine, http, query, reader);
           }

@@ -1,6 +1,5 @@
 package dev.winnow.scan;
 
-import dev.winnow.duckdb.Int96Unit;
 import dev.winnow.model.Column;
 import dev.winnow.model.Dates;
 import dev.winnow.model.Messages;
@@ -79,13 +78,7 @@ final class SplitReader {
     if (!fits(split, added, TypeOrigin.INFERRED)) {
       return Optional.empty();
     }
-    var shape =
-        new Batch.Shape(
-            columns,
-            csv.format(),
-            Batch.Form.WHOLE,
-            trimmedDays(split, columns),
-            Int96Unit.MICROSECONDS);
+    var shape = Batch.Shape.whole(columns, csv.format(), trimmedDays(split, columns));
     return Optional.of(
         FetchedSplit.of(split, file, shape, FetchedSplit.Place.LOCAL_COPY, Disk.size(csv.file())));
   }

@@ -10,6 +10,7 @@ import dev.winnow.model.SqlType.Exact;
 import dev.winnow.model.SqlType.Floating;
 import dev.winnow.model.SqlType.Geometry;
 import dev.winnow.model.SqlType.Integral;
+import dev.winnow.model.SqlType.Nested;
 import dev.winnow.model.SqlType.Plain;
 import dev.winnow.model.SqlType.Temporal;
 import dev.winnow.model.SqlType.TimeOfDay;
@@ -137,6 +138,9 @@ public final class Casts {
     } else if (from instanceof Geometry geometry && geometry.definition() != null) {
       // DuckDB drops what it does not understand of a file's reference system.
       value = Sql.cast("st_setcrs(" + value + ", " + Sql.text(geometry.definition()) + ")", from);
+    } else if (from instanceof Nested nested && nested.hasStructInStruct()) {
+      // DuckDB 2.0.0 loses rows if it pushes both s.a and a filter on s.a.b into the scan.
+      value = "CASE WHEN %s IS NOT NULL THEN %<s END".formatted(value);
     }
     return isDeclared.test(target.name())
         ? declared(value, from, target)

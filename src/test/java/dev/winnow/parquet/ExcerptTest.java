@@ -106,6 +106,11 @@ class ExcerptTest {
     }
 
     @Override
+    public void appendZeros(long count) {
+      append(new byte[(int) count]);
+    }
+
+    @Override
     public void appendCopyOf(Span span) {
       append(read(span));
     }
