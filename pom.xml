@@ -72,6 +72,12 @@
       <scope>runtime</scope>
     </dependency>
     <dependency>
+      <!-- For xxHash, which Parquet's Bloom filters use. -->
+      <groupId>at.yawk.lz4</groupId>
+      <artifactId>lz4-java</artifactId>
+      <version>1.14.1</version>
+    </dependency>
+    <dependency>
       <groupId>org.dhatim</groupId>
       <artifactId>fastexcel</artifactId>
       <version>${fastexcel.version}</version>

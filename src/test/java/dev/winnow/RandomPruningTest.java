@@ -11,6 +11,7 @@ import dev.winnow.testing.RandomFiles;
 import dev.winnow.testing.Run;
 import java.util.List;
 import java.util.Random;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.apache.parquet.format.Type;
 import org.junit.jupiter.api.Test;
@@ -153,6 +154,58 @@ class RandomPruningTest extends PullTest {
     fetch("--where", "id IN (3, 5500)").succeeds();
     assertPulled("*", "id IN (3, 5500)");
     assertThat(service.bytesServed.get()).isLessThan(service.bytesStored() / 3);
+  }
+
+  /**
+   * Each row group has its own values, which span the whole range, so that statistics prove
+   * nothing.
+   */
+  private static final byte[] WITH_BLOOM_FILTERS =
+      Oracle.parquet(
+          """
+          SELECT k AS id, (k - 9000)::INT AS n, (k + 4294900000)::UINTEGER AS u, (k % 200 - 100)::TINYINT AS tiny, k / 4 AS x, 'é' || sha256(k::VARCHAR) AS s, {'s': md5(k::VARCHAR)} AS box
+          FROM (SELECT i % 2048 * 10 + i // 2048 AS k FROM range(20480) t(i))\
+          """,
+          ", ROW_GROUP_SIZE 2048, DICTIONARY_SIZE_LIMIT 4096, BLOOM_FILTER_FALSE_POSITIVE_RATIO"
+              + " 0.001");
+
+  @ParameterizedTest
+  @MethodSource("seeds")
+  void bloomFiltersRuleOutOnlyWhatIsAbsent(int seed) {
+    var random = new Random(new Random(seed * 0x9E3779B97F4A7C15L).nextLong());
+    Supplier<String> term =
+        () -> {
+          int k = random.nextInt(21_000);
+          return pick(
+              random,
+              List.of(
+                  "id = " + k,
+                  "id IN (" + k + ", " + (k + 13) + ")",
+                  "n = " + (k - 9000),
+                  "u = " + (k + 4294900000L),
+                  "tiny = -" + k % 100,
+                  "x = " + k / 4.0,
+                  "id = " + k + ".0",
+                  "n = " + (k + (1L << 32)),
+                  "s = '" + Oracle.value("SELECT 'é' || sha256('" + k + "')") + "'",
+                  "box.s = '" + Oracle.value("SELECT md5('" + k + "')") + "'"));
+        };
+    String where =
+        term.get()
+            + pick(random, List.of("", " OR ", " OR NOT ", " AND NOT "))
+                .replaceFirst(".+", "$0" + term.get());
+    service.put(null, "a.parquet", WITH_BLOOM_FILTERS);
+    fetch("--select", "id, s", "--where", where).succeeds();
+    assertSame(pulled("*"), Oracle.rows("SELECT id, s FROM " + source() + " WHERE " + where));
+  }
+
+  @Test
+  void aListIsLookedUpInBloomFilters() {
+    service.put(null, "a.parquet", WITH_BLOOM_FILTERS);
+    String value = Oracle.value("SELECT 'é' || sha256('777')");
+    fetch("--select", "s", "--in", "s=" + write("list.txt", value + "\néabsent\n")).succeeds();
+    assertThat(pulled("s")).containsExactly(value);
+    assertThat(service.bytesServed.get()).isLessThan(20_480 * 64 / 2);
   }
 
   @Test

@@ -16,6 +16,7 @@ public final class ReadHints {
   private long neededFileSize = 1;
   private double skippableBytes = 1;
   private double skippedBytes = 1;
+  private double bloomSuccess = 1;
   private volatile boolean rangesIgnored;
 
   public synchronized long tailBytes() {
@@ -53,6 +54,16 @@ public final class ReadHints {
   public synchronized void recordProbe(long skippable, long skipped) {
     skippableBytes = skippableBytes * DECAY + (double) skippable;
     skippedBytes = skippedBytes * DECAY + (double) Math.max(0, skipped);
+  }
+
+  /** The share of recent files in which Bloom filters ruled a row group out. */
+  public synchronized double bloomSuccess() {
+    return bloomSuccess;
+  }
+
+  /** {@code success} is one or zero. */
+  public synchronized void recordBloomFilters(int success) {
+    bloomSuccess = bloomSuccess * DECAY + success * (1 - DECAY);
   }
 
   public boolean rangesIgnored() {

@@ -134,9 +134,16 @@ public final class Footer {
     return metadata;
   }
 
-  /** The same file, with only some of its leaves. */
+  /** The same file, with only some of its leaves or row groups. */
   Footer restrictedTo(FileMetaData some) {
     return new Footer(some, start, geo);
+  }
+
+  Footer withRowGroups(List<RowGroup> some) {
+    return restrictedTo(
+        new FileMetaData(metadata.version, metadata.schema, 0, some)
+            .setCreated_by(metadata.created_by)
+            .setColumn_orders(metadata.column_orders));
   }
 
   private Footer(FileMetaData metadata, long start, @Nullable GeoMetadata knownGeo) {
@@ -286,11 +293,20 @@ public final class Footer {
   }
 
   Optional<Span> offsetIndexOf(ColumnChunk chunk) {
-    long first = chunk.offset_index_offset;
-    int length = chunk.offset_index_length;
-    boolean inFile = first >= MAGIC.length && length > 0 && length <= start - first;
-    return inFile && length <= MAX_BYTES
-        ? Optional.of(Span.sized(first, length))
+    return holds(chunk.offset_index_offset, chunk.offset_index_length)
+            && chunk.offset_index_length <= MAX_BYTES
+        ? Optional.of(Span.sized(chunk.offset_index_offset, chunk.offset_index_length))
         : Optional.empty();
+  }
+
+  /** Whether these bytes lie between the file's first ones and its footer. */
+  boolean holds(long first, int length) {
+    return first >= MAGIC.length && length > 0 && length <= start - first;
+  }
+
+  boolean hasBloomFilters() {
+    return rowGroups.stream()
+        .flatMap(group -> group.columns.stream())
+        .anyMatch(chunk -> chunk.meta_data.isSetBloom_filter_offset());
   }
 }

@@ -1,11 +1,15 @@
 package dev.winnow.parquet;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.winnow.model.SqlType;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.UUID;
 import org.apache.parquet.format.ConvertedType;
@@ -73,6 +77,27 @@ final class LeafTypes {
       return Double.NaN;
     }
     return type.type == Type.FLOAT ? little.getFloat() : little.getDouble();
+  }
+
+  /** Text or a whole number as a plain page stores it; empty for any other value or type. */
+  static Optional<byte[]> plainBytesOf(SchemaElement type, Object value) {
+    if (value instanceof String text) {
+      return type.type == Type.BYTE_ARRAY ? Optional.of(text.getBytes(UTF_8)) : Optional.empty();
+    }
+    // A narrower integer may have been hashed at its own width.
+    boolean isWide =
+        type.converted_type == null || type.converted_type.name().matches("U?INT_(32|64)");
+    if (!(value instanceof BigDecimal number)
+        || !isWide
+        || (type.type != Type.INT32 && type.type != Type.INT64)) {
+      return Optional.empty();
+    }
+    byte[] bytes =
+        ByteBuffer.allocate(Long.BYTES)
+            .order(ByteOrder.LITTLE_ENDIAN)
+            .putLong(number.longValue())
+            .array();
+    return Optional.of(type.type == Type.INT32 ? Arrays.copyOf(bytes, Integer.BYTES) : bytes);
   }
 
   /**

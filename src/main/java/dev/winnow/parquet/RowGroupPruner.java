@@ -30,12 +30,10 @@ final class RowGroupPruner {
   private RowGroupPruner() {}
 
   static boolean mightMatch(Footer footer, RowGroup group, Condition condition) {
-    if (condition instanceof Condition.All all) {
-      return all.parts().stream().allMatch(part -> mightMatch(footer, group, part));
-    } else if (condition instanceof Condition.Any any) {
-      return any.parts().stream().anyMatch(part -> mightMatch(footer, group, part));
-    }
-    var within = (Condition.Within) condition;
+    return Condition.mightHold(condition, interval -> mightLieIn(footer, group, interval));
+  }
+
+  private static boolean mightLieIn(Footer footer, RowGroup group, Condition.Within within) {
     Leaf leaf =
         footer.field(within.leaf().column()).plainLeafAt(within.leaf().fields()).orElse(null);
     if (leaf == null) {

@@ -2,11 +2,13 @@ package dev.winnow.scan;
 
 import dev.winnow.io.CostModel;
 import dev.winnow.io.Fetcher;
+import dev.winnow.io.LocalCopy;
 import dev.winnow.io.SparseFile;
 import dev.winnow.model.Condition;
 import dev.winnow.model.Dates;
 import dev.winnow.model.Schema;
 import dev.winnow.model.Spans;
+import dev.winnow.parquet.BloomFilters;
 import dev.winnow.parquet.ColumnTraits;
 import dev.winnow.parquet.Excerpt;
 import dev.winnow.parquet.Footer;
@@ -71,7 +73,33 @@ final class RangeReader implements ParquetReader {
 
   @Override
   public FetchedSplit read(Split split, OpenFile file, FileContent.Parquet parquet, Dates dates) {
-    return cpu.run(() -> new FileScan(split, file, parquet, dates)).read();
+    Needs needs = needsOf(parquet.columns(), dates, query.expectedDays(split.id().key()));
+    var pruned =
+        new FileContent.Parquet(
+            withoutAbsentValues(parquet.footer(), needs.condition(), file.copy()),
+            parquet.columns());
+    return cpu.run(() -> new FileScan(split, file, pruned, dates, needs)).read();
+  }
+
+  /**
+   * Bloom filters cost a round trip, so they are read only while they have been saving more than
+   * that.
+   */
+  private Footer withoutAbsentValues(Footer footer, Condition condition, LocalCopy copy) {
+    BloomFilters filters = new BloomFilters(footer, condition);
+    CostModel costs = fetcher.costs();
+    Spans missing = filters.missing(copy.file());
+    long atStake = filters.bytesAtStake();
+    if ((double) atStake * fetcher.hints().bloomSuccess()
+        <= (double) costs.costOf(missing, copy.file().held())) {
+      return footer;
+    }
+    for (; !missing.isEmpty(); missing = filters.missing(copy.file())) {
+      copy.fetch(missing);
+    }
+    Footer pruned = filters.prune(copy.file());
+    fetcher.hints().recordBloomFilters(pruned.rowCount() < footer.rowCount() ? 1 : 0);
+    return pruned;
   }
 
   private Needs needsOf(Schema file, Dates dates, Dates expected) {
@@ -104,13 +132,13 @@ final class RangeReader implements ParquetReader {
     private final Set<String> projected;
     private Spans fetchedTwice = Spans.NONE;
 
-    FileScan(Split split, OpenFile file, FileContent.Parquet parquet, Dates dates) {
+    FileScan(Split split, OpenFile file, FileContent.Parquet parquet, Dates dates, Needs needs) {
       this.split = split;
       this.file = file;
       this.sparseFile = file.copy().file();
       this.dates = dates;
 
-      this.needs = needsOf(parquet.columns(), dates, query.expectedDays(split.file().id().key()));
+      this.needs = needs;
       this.footer = Projection.of(parquet.footer(), needs.fields());
       this.schema = footer.equals(parquet.footer()) ? parquet.columns() : schemas.schemaOf(footer);
       this.projected =
