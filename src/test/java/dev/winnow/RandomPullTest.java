@@ -122,6 +122,12 @@ class RandomPullTest extends PullTest {
     assumeTrue(Files.isDirectory(folder), "needs files of apache/parquet-testing in " + folder);
     for (Path file :
         filesIn(folder).stream().filter(path -> path.toString().endsWith(".parquet")).toList()) {
+      // The older DuckDB that has an httpfs build cannot tell an INT96 timestamp's nanoseconds.
+      if (!reader().isEmpty()
+          && !Oracle.rows("SELECT name FROM parquet_schema('" + file + "') WHERE type = 'INT96'")
+              .isEmpty()) {
+        continue;
+      }
       service.files().forEach(service::remove);
       service.put(null, file.getFileName().toString(), Files.readAllBytes(file));
       String from = " FROM '" + file + "'";

@@ -119,14 +119,19 @@ final class ModelFolder {
     for (String key : source.keys()) {
       expected.putAll(expectedOf(key, range, before, after, staying));
     }
-    for (File file : daysByFile(deleted.stream()).keySet()) {
+    for (File file : before.keySet()) {
       // A kept file that is listed again gets its lost rows back only from a run that lists its
       // days.
+      boolean mayLackRows =
+          !Collections.disjoint(file.days(), doubtfulDays)
+              || !plain(now.stream())
+                  .containsAll(
+                      plain(deleted.stream().filter(row -> row.origin() == file.number())));
       if (kept.contains(file)
           && Collections.disjoint(file.days(), range)
           && expected.containsKey(file)
-          && !plain(now.stream())
-              .containsAll(plain(deleted.stream().filter(row -> row.origin() == file.number())))) {
+          && mayLackRows
+          && rowsOf(file, now).equals(rowsOf(file, rows))) {
         expected.remove(file);
         staying.add(file);
       }
@@ -278,5 +283,9 @@ final class ModelFolder {
 
   static List<Row> sorted(Stream<Row> some) {
     return some.sorted(Comparator.comparingLong(Row::id).thenComparing(Row::origin)).toList();
+  }
+
+  private static List<Row> rowsOf(File file, List<Row> all) {
+    return plain(all.stream().filter(row -> row.origin() == file.number()));
   }
 }
