@@ -4,7 +4,6 @@
 DATA holds the race's datasets. The two outsize ones are made there when they are first needed.
 """
 
-import json
 import os
 import subprocess
 import sys
@@ -13,10 +12,10 @@ import time
 from pathlib import Path
 
 from harness import HERE, Service
+from workloads import NETWORK
 
-NETWORK = json.loads((HERE / "workloads.json").read_text())["network"]
 COLUMNS = "local_timestamp,location_name,state,city,naics_code"
-PRELUDE = f"import sys; sys.path.insert(0, {str(HERE)!r}); import peers\n"
+PRELUDE = f"import sys; sys.path.insert(0, {str(HERE)!r}); import peers; from workloads import Query, Workload\n"
 
 
 def make_outsize(data):
@@ -49,7 +48,7 @@ def cases(data, winnow, service, work):
 
     def pull(dataset, select, where, partition_by, *flags):
         out = tempfile.mkdtemp(dir=work) if dataset != "visits" else work / "partitions"
-        query = dict(dataset=dataset, select=select, where=where, partition_by=partition_by)
+        query = f"Workload({dataset!r}, Query({select!r}, {where!r}, {partition_by!r}))"
         rows = flags or ("--where", where)
         ours = [winnow, "fetch", "--dataset", service.url(dataset), "--select", select, *rows]
         peer = f"peers.PEERS['tuned']({query}, {links(dataset)}, {tempfile.mkdtemp(dir=work)!r})"
@@ -66,7 +65,9 @@ list(ThreadPoolExecutor(8).map(save, enumerate({links(dataset)})))"""
         return [winnow, command, path, *([sql] if command == "query" else [])], python(peer)
 
     ids = work / "ids.txt"
-    ids.write_text("".join(f"pk-{i * 2654435761 % 16**12:012x}\n" for i in range(999_999)) + "pk-827ccb0eea8a\n")
+    with ids.open("w") as file:  # line by line, because a child's peak memory starts at its parent's
+        file.writelines(f"pk-{i * 2654435761 % 16**12:012x}\n" for i in range(999_999))
+        file.write("pk-827ccb0eea8a\n")
     listed = f"PLACEKEY IN (FROM read_csv('{ids}', header = false))"
     by_city = "SELECT city, count(*), avg(minimum_dwell) FROM data GROUP BY city"
     exact = "SELECT count(COLUMNS(*)), count(DISTINCT COLUMNS(*)), min(COLUMNS(*)), max(COLUMNS(*)) FROM data"
@@ -90,8 +91,7 @@ list(ThreadPoolExecutor(8).map(save, enumerate({links(dataset)})))"""
 def measure(command, service):
     service.reset()
     started = time.monotonic()
-    environment = {**os.environ, "DEWEY_API_KEY": service.key}
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, env=environment)
+    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, env=service.environment)
     _, status, usage = os.wait4(process.pid, 0)
     seconds = time.monotonic() - started
     if status:
