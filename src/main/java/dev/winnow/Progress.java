@@ -7,7 +7,8 @@ import dev.winnow.model.ScanProgress;
  *
  * @param filesRead source files finished
  * @param filesDue source files to read, which grows until the listing is complete
- * @param bytesRead the listed size of the finished files
+ * @param bytesRead the listed size of the finished files, and of those in flight the share that has
+ *     arrived
  * @param bytesDue the listed size of all files to read
  * @param bytesTransferred bytes of source files received over the network
  * @param rows matching rows found
@@ -26,7 +27,7 @@ public record Progress(
     return internal().share();
   }
 
-  /** {@return the time that is left at the pace so far; infinite until a file is finished} */
+  /** {@return the time that is left at the pace so far; infinite until data arrives} */
   public double secondsLeft() {
     return internal().secondsLeft();
   }

@@ -144,8 +144,8 @@ final class Export {
     store
         .staging()
         .stage(
-            new ScannedFiles(
-                List.of(new FileId(null, "query", 0, "")),
+            ScannedFiles.whole(
+                new FileId(null, "query", 0, ""),
                 Dates.ALL,
                 false,
                 TypeOrigin.STORED,

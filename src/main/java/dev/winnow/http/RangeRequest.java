@@ -94,7 +94,7 @@ final class RangeRequest implements Retries.Request<Boolean> {
   }
 
   long priority() {
-    return end - next <= URGENT_BYTES ? group.priority - Integer.MAX_VALUE : group.priority;
+    return end - next <= URGENT_BYTES ? group.priority - Long.MAX_VALUE / 2 : group.priority;
   }
 
   void run() {

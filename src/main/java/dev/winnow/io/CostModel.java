@@ -43,4 +43,10 @@ public record CostModel(long mergeGapBytes) {
     Spans merged = Spans.bridging(wanted.minus(held).list(), mergeGapBytes);
     return merged.size() + merged.list().size() * mergeGapBytes;
   }
+
+  /** The same for spans that others wait for, so that the round trip counts too. */
+  public long costOfARound(Spans wanted, Spans held) {
+    long cost = costOf(wanted, held);
+    return cost == 0 ? 0 : cost + 2 * mergeGapBytes;
+  }
 }

@@ -4,14 +4,20 @@ import dev.winnow.model.ByteSource;
 import dev.winnow.support.Failures;
 import java.util.function.LongSupplier;
 
-/** Makes the local copies of one scan's files, within one scratch budget. */
+/**
+ * Makes the local copies of one scan's files, within one budget of scratch space and one of memory.
+ */
 public final class Fetcher {
   private static final long MAX_SCRATCH_BYTES = 2_000_000_000;
+
+  /** As they are stored; what is parsed of them takes a few times more. */
+  private static final long MAX_FOOTER_BYTES = 32_000_000;
 
   private final ScratchSpace scratch;
   private final ReadHints hints;
   private final LongSupplier mergeGapBytes;
-  private final ScratchBudget budget;
+  private final Budget budget;
+  private final Budget footers = new Budget(MAX_FOOTER_BYTES);
   private final boolean capped;
   private volatile boolean aborted;
 
@@ -29,14 +35,24 @@ public final class Fetcher {
     long free = scratch.folder().toFile().getUsableSpace();
     // Under a cap, few files start at once, so that some finish before it is reached.
     this.budget =
-        new ScratchBudget(
+        new Budget(
             Math.min(
                 Math.min(MAX_SCRATCH_BYTES, maxBytes / 4), free > 0 ? free / 4 : Long.MAX_VALUE));
   }
 
-  /** An empty copy. Lower priority numbers get connections first. */
-  public LocalCopy copyOf(ByteSource source, long priority) {
-    return new LocalCopy(this, source, priority, scratch.newFile(), budget.new Share());
+  /** An empty copy. Files with lower numbers get connections and space first. */
+  public LocalCopy copyOf(ByteSource source, long fileNumber) {
+    return copyAt(source, fileNumber << LocalCopy.SPLIT_BITS);
+  }
+
+  LocalCopy copyAt(ByteSource source, long priority) {
+    return new LocalCopy(
+        this,
+        source,
+        priority,
+        scratch.newFile(),
+        budget.new Share(priority),
+        footers.new Share(priority));
   }
 
   public ReadHints hints() {
@@ -52,9 +68,10 @@ public final class Fetcher {
     return capped;
   }
 
-  /** From now on a copy waits for its space; see {@link ScratchBudget#enforce}. */
+  /** From now on a copy waits for its space; see {@link Budget#enforce}. */
   public void enforceBudget() {
     budget.enforce();
+    footers.enforce();
   }
 
   /** Has the transfers in flight stop at their next step. */

@@ -9,44 +9,73 @@ import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Supplier;
 
 /**
  * The fetched parts of one source file, and the scratch space that they hold. One thread at a time
  * uses it.
  */
 public final class LocalCopy implements ByteSource.Sink, AutoCloseable {
+  /** A priority is a file's number, and below it that of a split. */
+  static final int SPLIT_BITS = 20;
+
   /** Bounds how many tiny files wait to be staged. */
   private static final long LEAST_SHARE = 1 << 20;
 
   private final Fetcher fetcher;
   private final ByteSource source;
   private final long priority;
-  private final ScratchBudget.Share share;
-  private SparseFile file;
+  private final Budget.Share share;
+  private final Budget.Share footerShare;
+  private final AtomicLong received = new AtomicLong();
+  private volatile long expected = Long.MAX_VALUE;
+  private RangeFile file;
   private long size;
   private boolean unpacked;
-  private long overhead = LEAST_SHARE;
 
   LocalCopy(
-      Fetcher fetcher, ByteSource source, long priority, Path path, ScratchBudget.Share share) {
+      Fetcher fetcher,
+      ByteSource source,
+      long priority,
+      Path path,
+      Budget.Share share,
+      Budget.Share footerShare) {
     this.fetcher = fetcher;
     this.source = source;
     this.priority = priority;
     this.share = share;
+    this.footerShare = footerShare;
     this.size = Math.max(0, source.size());
-    this.file = new SparseFile(path, size);
+    this.file = RangeFile.empty(path);
   }
 
   public ByteSource source() {
     return source;
   }
 
-  public SparseFile file() {
+  public RangeFile file() {
     return file;
   }
 
-  public long priority() {
-    return priority;
+  public long fileNumber() {
+    return priority >> SPLIT_BITS;
+  }
+
+  public long priorityOfSplit(int number) {
+    return priority + Math.min(number, (1 << SPLIT_BITS) - 1);
+  }
+
+  /** Another, empty copy of the same version of the file. Any thread may call it. */
+  public LocalCopy copyForSplit(int number) {
+    return fetcher.copyAt(source, priorityOfSplit(number));
+  }
+
+  /** Takes those of these bytes that another copy holds. */
+  public void takeFrom(LocalCopy other, Supplier<Spans> wanted) {
+    if (!other.equals(this)) {
+      file.copyFrom(other.file, wanted.get());
+    }
   }
 
   /** Zero while it is not known. */
@@ -58,15 +87,30 @@ public final class LocalCopy implements ByteSource.Sink, AutoCloseable {
     return file.held().contains(new Span(0, size));
   }
 
-  /** Counts memory that the file takes, such as its parsed footer, against its share. */
-  public void addOverhead(long bytes) {
-    overhead += bytes;
-    reserve(0);
+  /** These are all the bytes that it will need, or at most. */
+  public void expect(Spans wanted) {
+    expected = received.get() + wanted.minus(file.held()).size();
   }
 
-  /** Waits until there is scratch space for this many bytes beyond those that are held. */
+  /** How much of what it expects has arrived, from zero to one. Any thread may call it. */
+  public double progress() {
+    return Math.min(1, (double) received.get() / (double) Math.max(1, expected));
+  }
+
+  /**
+   * Waits until there is memory for a footer, which counts until the copy is finished or closed.
+   */
+  public void reserveFooter(long bytes) {
+    // Whoever has the memory may be waiting for space.
+    long space = share.size();
+    releaseShare();
+    footerShare.growTo(bytes);
+    share.growTo(space);
+  }
+
+  /** Waits until there is scratch space for this many bytes beyond those that it has. */
   public void reserve(long bytes) {
-    share.growTo(overhead + file.held().size() + bytes);
+    share.growTo(LEAST_SHARE + file.length() + bytes);
   }
 
   /** Fetches the whole file instead if the server ignores ranges. */
@@ -79,11 +123,15 @@ public final class LocalCopy implements ByteSource.Sink, AutoCloseable {
   }
 
   public void fetchWhole() {
+    if (!unpacked) {
+      file.placeAll(size);
+    }
     if (source.size() == FileId.UNKNOWN_SIZE && file.held().isEmpty()) {
       file.markFetched(source.read(List.of(new Span(0, 1)), priority, this));
       size = file.length();
     }
     Spans all = Spans.of(new Span(0, size));
+    expect(all);
     while (!isWhole()) {
       // Asking for all at once also suits a server that does honour ranges after all.
       boolean atOnce = fetcher.hints().rangesIgnored();
@@ -101,6 +149,7 @@ public final class LocalCopy implements ByteSource.Sink, AutoCloseable {
     fetcher.requireNotAborted();
     List<Span> requests = fetcher.costs().requests(wanted, file.held());
     if (!requests.isEmpty()) {
+      file.place(Spans.of(requests));
       Spans written = source.read(requests, priority, this);
       file.markFetched(written);
       if (!written.equals(Spans.of(requests))) {
@@ -128,7 +177,7 @@ public final class LocalCopy implements ByteSource.Sink, AutoCloseable {
       Disk.delete(file.path());
       unpacked = true;
       size = Disk.size(decoded);
-      file = new SparseFile(decoded, size);
+      file = RangeFile.whole(decoded);
     }
     share.resize(LEAST_SHARE + size);
   }
@@ -136,23 +185,35 @@ public final class LocalCopy implements ByteSource.Sink, AutoCloseable {
   @Override
   public void write(long offset, ByteBuffer bytes) {
     fetcher.requireNotAborted();
+    received.addAndGet(bytes.remaining());
     file.write(offset, bytes);
   }
 
   @Override
   public boolean acceptsWholeFile() {
-    return share.tryGrowTo(size);
+    boolean accepts = share.tryGrowTo(size);
+    if (accepts) {
+      file.placeAll(size);
+    }
+    return accepts;
   }
 
   /** Gives back what was reserved and not needed, and leaves the file for DuckDB. */
   public void finish() {
     file.close();
-    share.resize(LEAST_SHARE + file.held().size());
+    expected = received.get();
+    footerShare.resize(0);
+    share.resize(LEAST_SHARE + file.length());
   }
 
   /** Stops counting the space that it holds, until it next reserves some. */
   public void releaseShare() {
     share.resize(0);
+  }
+
+  /** The same for its footer. */
+  public void releaseFooter() {
+    footerShare.resize(0);
   }
 
   @Override
@@ -164,6 +225,7 @@ public final class LocalCopy implements ByteSource.Sink, AutoCloseable {
       // Failed clean-up never fails a pull.
     } finally {
       releaseShare();
+      releaseFooter();
     }
   }
 }

@@ -1,11 +1,11 @@
 package dev.winnow.io;
 
-import dev.winnow.model.Condition;
 import dev.winnow.model.Span;
 import dev.winnow.model.Spans;
 import dev.winnow.parquet.Excerpt;
 import dev.winnow.parquet.FetchedBytes;
 import dev.winnow.parquet.Footer;
+import dev.winnow.parquet.RowSelection;
 import dev.winnow.support.Disk;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
@@ -38,8 +38,8 @@ public record LocalParquet(Path path) implements FetchedBytes {
             Files.copy(path, out);
           }
         });
-    try (var excerpt = new SparseFile(copy, Disk.size(copy))) {
-      Excerpt.of(footer, footer.allColumns(), Condition.ANYTHING).write(excerpt);
+    try (var excerpt = RangeFile.whole(copy)) {
+      new Excerpt(RowSelection.all(footer), footer.allColumns()).write(excerpt);
     }
   }
 

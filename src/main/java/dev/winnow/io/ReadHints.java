@@ -2,6 +2,10 @@ package dev.winnow.io;
 
 import dev.winnow.model.Span;
 import dev.winnow.model.Spans;
+import dev.winnow.parquet.Pruner;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** Running estimates from a dataset's first files, which predict the layout of its other files. */
 public final class ReadHints {
@@ -16,7 +20,7 @@ public final class ReadHints {
   private long neededFileSize = 1;
   private double skippableBytes = 1;
   private double skippedBytes = 1;
-  private double bloomSuccess = 1;
+  private final Map<Object, Payoff> payoffs = new ConcurrentHashMap<>();
   private volatile boolean rangesIgnored;
 
   public synchronized long tailBytes() {
@@ -56,14 +60,15 @@ public final class ReadHints {
     skippedBytes = skippedBytes * DECAY + (double) Math.max(0, skipped);
   }
 
-  /** The share of recent files in which Bloom filters ruled a row group out. */
-  public synchronized double bloomSuccess() {
-    return bloomSuccess;
+  /** A writer adds Bloom filters where they help, but indexes and dictionaries everywhere. */
+  public Payoff payoffOf(Pruner.Proof proof) {
+    return payoffs.computeIfAbsent(
+        proof, first -> new Payoff(proof == Pruner.Proof.BLOOM_FILTERS ? 1 : 0.25));
   }
 
-  /** {@code success} is one or zero. */
-  public synchronized void recordBloomFilters(int success) {
-    bloomSuccess = bloomSuccess * DECAY + success * (1 - DECAY);
+  /** Of running the filter's terms on these columns early. */
+  public Payoff payoffOfTerms(List<Integer> columns) {
+    return payoffs.computeIfAbsent(columns, first -> new Payoff(0.5));
   }
 
   public boolean rangesIgnored() {

@@ -1,7 +1,7 @@
 package dev.winnow.model;
 
 import java.util.List;
-import java.util.function.Predicate;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -9,36 +9,60 @@ import org.jspecify.annotations.Nullable;
 public sealed interface Condition {
   Condition ANYTHING = new All(List.of());
 
-  /** Whether a row might meet the condition, given which of its intervals a row might lie in. */
-  static boolean mightHold(Condition condition, Predicate<Within> mightLieIn) {
+  /**
+   * Of some rows, those that might meet the condition, given those that might pass each of its
+   * tests.
+   */
+  static Spans rowsThatMightMeet(Condition condition, Spans rows, Function<Test, Spans> mightPass) {
     if (condition instanceof All all) {
-      return all.parts().stream().allMatch(part -> mightHold(part, mightLieIn));
+      Spans left = rows;
+      for (int i = 0; i < all.parts().size() && !left.isEmpty(); i++) {
+        left = rowsThatMightMeet(all.parts().get(i), left, mightPass);
+      }
+      return left;
     } else if (condition instanceof Any any) {
-      return any.parts().stream().anyMatch(part -> mightHold(part, mightLieIn));
+      Spans left = rows;
+      for (int i = 0; i < any.parts().size() && !left.isEmpty(); i++) {
+        left = left.minus(rowsThatMightMeet(any.parts().get(i), left, mightPass));
+      }
+      return rows.minus(left);
     }
-    return mightLieIn.test((Within) condition);
+    return rows.intersect(mightPass.apply((Test) condition));
   }
 
-  static Stream<Within> intervalsOf(Condition condition) {
-    if (condition instanceof Within interval) {
-      return Stream.of(interval);
+  static Stream<Test> testsOf(Condition condition) {
+    if (condition instanceof Test test) {
+      return Stream.of(test);
     }
     return (condition instanceof All all ? all.parts() : ((Any) condition).parts())
-        .stream().flatMap(Condition::intervalsOf);
+        .stream().flatMap(Condition::testsOf);
   }
 
   record All(List<Condition> parts) implements Condition {}
 
   record Any(List<Condition> parts) implements Condition {}
 
-  /**
-   * The column at this position of the file, or the value that these folded names of struct fields
-   * lead to from it.
-   */
-  record LeafPath(int column, List<String> fields) {}
+  /** A condition on one leaf. */
+  sealed interface Test extends Condition {
+    LeafPath leaf();
+  }
 
-  /** The value is not null, and lies between two bounds; null leaves a side open. */
-  record Within(LeafPath leaf, @Nullable Bound low, @Nullable Bound high) implements Condition {}
+  /**
+   * The value is not null, and lies between two bounds; null leaves a side open. In a list, one
+   * element does.
+   */
+  record Within(LeafPath leaf, @Nullable Bound low, @Nullable Bound high) implements Test {}
+
+  record IsNull(LeafPath leaf) implements Test {}
+
+  /**
+   * The column at this position of the file, or what these steps lead to from it: folded names of
+   * struct fields, and {@link #ELEMENT}.
+   */
+  record LeafPath(int column, List<String> steps) {
+    /** The step from a list to any of its elements. No folded name has capitals. */
+    public static final String ELEMENT = "ELEMENT";
+  }
 
   /**
    * One end of an interval.

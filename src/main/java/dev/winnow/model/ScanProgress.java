@@ -1,6 +1,9 @@
 package dev.winnow.model;
 
-/** How far a run has come; sizes are those of the listing. Earlier runs' files are not counted. */
+/**
+ * How far a run has come; sizes are those of the listing, of which a file in flight counts a share.
+ * Earlier runs' files are not counted.
+ */
 public record ScanProgress(
     long filesRead,
     long filesDue,
@@ -16,7 +19,7 @@ public record ScanProgress(
         : (double) bytesRead / (double) bytesDue;
   }
 
-  /** At the pace so far; infinite until a file is finished. */
+  /** At the pace so far; infinite until data arrives. */
   public double secondsLeft() {
     return seconds * (1 - share()) / share();
   }

@@ -2,6 +2,8 @@ package dev.winnow.model;
 
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonValue;
+import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A DuckDB type. Its text is DuckDB's own spelling, which is also what journals store. */
@@ -191,6 +193,29 @@ public sealed interface SqlType {
     /** Empty unless it is a struct. */
     public Schema fields() {
       return SqlTypeParser.fieldsOf(spelling);
+    }
+
+    /** Empty unless it is a list. */
+    public Optional<SqlType> element() {
+      return spelling.endsWith("[]")
+          ? Optional.of(SqlType.parse(spelling.substring(0, spelling.length() - 2)))
+          : Optional.empty();
+    }
+
+    public boolean isMap() {
+      return spelling.startsWith("MAP(") && spelling.endsWith(")");
+    }
+
+    /** A struct's fields, a list's element, or a map's key and value. */
+    public List<Column> members() {
+      if (isMap()) {
+        return SqlTypeParser.argumentsOf(spelling).stream()
+            .map(type -> new Column("", SqlType.parse(type)))
+            .toList();
+      }
+      return element()
+          .map(type -> List.of(new Column("", type)))
+          .orElseGet(() -> fields().columns());
     }
 
     public boolean hasStructInStruct() {

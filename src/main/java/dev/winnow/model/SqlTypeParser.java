@@ -71,24 +71,33 @@ final class SqlTypeParser {
 
   static Schema fieldsOf(String spelling) {
     List<Column> fields = new ArrayList<>();
-    int depth = 0;
-    int start = STRUCT.length();
-    for (Matcher mark =
-            QUOTED_OR_PUNCTUATION.matcher(
-                spelling.startsWith(STRUCT) && spelling.endsWith(")") ? spelling : "");
-        mark.find(); ) {
-      depth += mark.group().equals("(") ? 1 : mark.group().equals(")") ? -1 : 0;
-      if (depth == 0 || (depth == 1 && mark.group().equals(","))) {
-        Matcher field = FIELD.matcher(spelling.substring(start, mark.start()));
-        if (field.matches()) {
-          fields.add(
-              new Column(
-                  field.group(1) != null ? field.group(1).replace("\"\"", "\"") : field.group(2),
-                  parse(field.group(3))));
-        }
-        start = mark.end();
+    for (String argument :
+        spelling.startsWith(STRUCT) && spelling.endsWith(")")
+            ? argumentsOf(spelling)
+            : List.<String>of()) {
+      Matcher field = FIELD.matcher(argument);
+      if (field.matches()) {
+        fields.add(
+            new Column(
+                field.group(1) != null ? field.group(1).replace("\"\"", "\"") : field.group(2),
+                parse(field.group(3))));
       }
     }
     return new Schema(fields);
+  }
+
+  /** What stands between the commas in a type's outermost brackets. */
+  static List<String> argumentsOf(String spelling) {
+    List<String> arguments = new ArrayList<>();
+    int depth = 0;
+    int start = spelling.indexOf('(') + 1;
+    for (Matcher mark = QUOTED_OR_PUNCTUATION.matcher(spelling); mark.find(); ) {
+      depth += mark.group().equals("(") ? 1 : mark.group().equals(")") ? -1 : 0;
+      if (depth == 0 || (depth == 1 && mark.group().equals(","))) {
+        arguments.add(spelling.substring(start, mark.start()).strip());
+        start = mark.end();
+      }
+    }
+    return arguments;
   }
 }

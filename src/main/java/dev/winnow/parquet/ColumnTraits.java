@@ -10,22 +10,19 @@ public final class ColumnTraits {
   private ColumnTraits() {}
 
   public static boolean hasWideDecimal(Footer footer, int column) {
-    return footer.field(column).elements().stream().anyMatch(LeafTypes::isWideDecimal);
+    return footer.field(column).leaves().stream()
+        .anyMatch(leaf -> LeafTypes.isWideDecimal(leaf.type()));
   }
 
   public static boolean hasInt96(Footer footer, int column) {
-    return footer.field(column).elements().stream().anyMatch(element -> element.type == Type.INT96);
+    return footer.field(column).leaves().stream().anyMatch(leaf -> leaf.type().type == Type.INT96);
   }
 
   /** Whether DuckDB would misread the file under its own footer, and needs an excerpt's. */
   public static boolean needsExcerpt(Footer footer, List<Integer> filteredColumns) {
     return footer.isRestated()
-        || filteredColumns.stream()
-            .map(footer::field)
-            .flatMap(field -> field.leaves().stream())
-            .anyMatch(
-                leaf ->
-                    footer.rowGroups().stream()
-                        .anyMatch(group -> StatisticsTrust.mislead(footer, group, leaf.number())));
+        || footer.rowGroups().stream()
+            .flatMap(group -> footer.chunks(group, filteredColumns).stream())
+            .anyMatch(StatisticsTrust::mislead);
   }
 }

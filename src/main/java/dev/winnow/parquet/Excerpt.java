@@ -1,31 +1,35 @@
 package dev.winnow.parquet;
 
-import dev.winnow.model.Condition;
 import dev.winnow.model.Span;
 import dev.winnow.model.Spans;
 import java.io.ByteArrayOutputStream;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.RowGroup;
 import org.apache.parquet.format.SchemaElement;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The plan for a valid Parquet file that holds some columns and rows of a source file, never
- * decoded. Fetched bytes stay at their offsets in a sparse copy of the source, and a new footer is
- * appended. Skipped pages become fillers of nulls or zeros, and a last, boolean column then marks
- * the rows that count, so no filler row can get through whatever the filter is.
+ * decoded. Fetched chunks stay where they lie in the local copy, and a new footer is appended.
+ * Skipped pages become fillers of nulls or zeros, and a boolean column after the source's then
+ * marks the rows that count, so no filler row can get through whatever the filter is.
+ *
+ * <p>The pages of a map's keys and values, or of the fields of a list's structs, do not line up, so
+ * a row could get a filler of one and values of another. Such a column is <i>shredded</i>: its
+ * first leaf takes its place, the others follow the marks as columns of their own, and SQL joins
+ * them again.
  */
 public final class Excerpt {
-  /** The end of the sparse copy. */
+  /** The local copy of the source. */
   public interface Output {
-    /** Writes the bytes that a Parquet file starts with. */
-    void startWith(byte[] magic);
-
     long length();
+
+    /** Where a held span of the source lies in it, in one piece. */
+    long locate(Span held);
 
     void append(byte[] bytes);
 
@@ -35,84 +39,83 @@ public final class Excerpt {
     void appendZeros(long count);
   }
 
-  /** A row group, its marked rows if there are marks, and its chunks in schema order. */
-  private record Group(RowGroup source, @Nullable BitSet marks, List<ChunkPlan> chunks) {}
+  /** A row group, and for each column its chunks. */
+  private record Group(RowSelection.Group rows, List<List<ChunkPlan>> columns) {}
 
   private final Footer footer;
-  private final List<Integer> columns;
+  private final List<Field> fields;
   private final boolean marked;
   private final List<Group> groups = new ArrayList<>();
 
-  private Excerpt(Footer footer, List<Integer> columns, boolean marked) {
-    this.footer = footer;
-    this.columns = columns;
-    this.marked = marked;
-  }
-
-  /** These columns, whole, of the row groups that might hold a row that meets the condition. */
-  public static Excerpt of(Footer footer, List<Integer> columns, Condition condition) {
+  /** These columns, whole, of the row groups that hold a selected row. */
+  public Excerpt(RowSelection rows, List<Integer> columns) {
+    this.footer = rows.footer();
+    this.fields = columns.stream().map(footer::field).toList();
     // Parquet cannot hold rows without a column, so marks stand in where none is wanted.
-    var excerpt = new Excerpt(footer, columns, columns.isEmpty());
-    for (RowGroup group : footer.rowGroups()) {
-      if (RowGroupPruner.mightMatch(footer, group, condition)) {
-        excerpt.add(group, columns.isEmpty() ? allRowsOf(group) : null);
-      }
+    this.marked =
+        columns.isEmpty() || rows.groups().stream().anyMatch(group -> group.marks() != null);
+    for (RowSelection.Group group : rows.groups()) {
+      groups.add(
+          new Group(
+              group,
+              fields.stream()
+                  .map(
+                      field ->
+                          field.leaves().stream()
+                              .map(leaf -> new ChunkPlan(footer.chunk(group.source(), leaf)))
+                              .toList())
+                  .toList()));
     }
-    return excerpt;
-  }
-
-  private static BitSet allRowsOf(RowGroup group) {
-    Thrift.require(group.num_rows < Integer.MAX_VALUE, "a row group has over two billion rows");
-    var rows = new BitSet();
-    rows.set(0, (int) group.num_rows);
-    return rows;
   }
 
   /**
-   * Other columns of some of this excerpt's rows.
-   *
-   * @param rows numbered as in this excerpt, which must have fewer than 2^31
+   * Leaves out the pages without a selected row, where finding them should save more than it costs.
    */
-  public Excerpt narrowTo(
-      BitSet rows, List<Integer> wanted, FetchedBytes file, long mergeGapBytes) {
-    var narrow = new Excerpt(footer, wanted, true);
-    int firstRow = 0;
-    for (Group group : groups) {
-      int endRow = Math.toIntExact(firstRow + group.source().num_rows);
-      BitSet marks = rows.get(firstRow, endRow);
-      firstRow = endRow;
-      if (!marks.isEmpty()) {
-        narrow
-            .add(group.source(), marks)
-            .chunks()
-            .forEach(chunk -> chunk.narrowTo(marks, file, mergeGapBytes));
+  public Excerpt skippingPages(FetchedBytes file, long mergeGapBytes) {
+    for (int i = 0; marked && i < fields.size(); i++) {
+      Field field = fields.get(i);
+      boolean canFill = !field.hasLinkedLeaves() || field.canBeShredded();
+      for (Group group : groups) {
+        BitSet marks = group.rows().marks();
+        if (canFill && marks != null) {
+          group.columns().get(i).forEach(chunk -> chunk.narrowTo(marks, file, mergeGapBytes));
+        }
       }
     }
-    return narrow;
-  }
-
-  private Group add(RowGroup source, @Nullable BitSet marks) {
-    var group = new Group(source, marks, new ArrayList<>());
-    for (int column : columns) {
-      for (Leaf leaf : footer.field(column).leaves()) {
-        group.chunks().add(new ChunkPlan(footer, source, leaf));
-      }
-    }
-    groups.add(group);
-    return group;
+    return this;
   }
 
   public boolean isMarked() {
     return marked;
   }
 
-  public long rowCount() {
-    return groups.stream().mapToLong(group -> group.source().num_rows).sum();
+  /** The positions of the shredded columns. Nothing may be {@link #missing}. */
+  public List<Integer> shredded() {
+    return IntStream.range(0, fields.size())
+        .filter(
+            i ->
+                fields.get(i).hasLinkedLeaves()
+                    && groups.stream()
+                        .flatMap(group -> group.columns().get(i).stream())
+                        .anyMatch(ChunkPlan::skipsPages))
+        .boxed()
+        .toList();
+  }
+
+  /** Takes the shredded columns whole after all. */
+  public void avoidShredding() {
+    shredded()
+        .forEach(
+            i -> groups.forEach(group -> group.columns().get(i).forEach(ChunkPlan::takeWhole)));
   }
 
   /** The bytes of the source that it holds; until the pages are found, an upper bound. */
   public Spans spans() {
-    return Spans.of(chunks().stream().flatMap(chunk -> chunk.spans().stream()).toList());
+    return Spans.of(runs());
+  }
+
+  private List<Span> runs() {
+    return chunks().stream().flatMap(chunk -> chunk.spans().stream()).toList();
   }
 
   /** The bytes to fetch next. Call it again once they are held, until it returns none. */
@@ -131,54 +134,83 @@ public final class Excerpt {
 
   /** The pages that fail their checksums. Nothing may be {@link #missing}. */
   public Spans damaged(FetchedBytes file) {
-    return PageChecksums.damagedIn(
-        chunks().stream().flatMap(chunk -> chunk.spans().stream()).toList(), file);
+    return PageChecksums.damagedIn(runs(), file);
   }
 
   private List<ChunkPlan> chunks() {
-    return groups.stream().flatMap(group -> group.chunks().stream()).toList();
+    List<ChunkPlan> chunks = new ArrayList<>();
+    groups.forEach(group -> group.columns().forEach(chunks::addAll));
+    return chunks;
   }
 
-  /** Makes the sparse copy a Parquet file. Nothing may be {@link #missing}. */
+  /** Makes the local copy a Parquet file. Nothing may be {@link #missing}. */
   public void write(Output output) {
-    output.startWith(Footer.MAGIC);
     var out = new ExcerptWriter(output);
+    List<Integer> shredded = shredded();
     List<RowGroup> written = new ArrayList<>();
     for (Group group : groups) {
       List<ColumnChunk> chunks = new ArrayList<>();
-      group.chunks().forEach(chunk -> chunks.add(chunk.write(out)));
-      long rows = group.source().num_rows;
-      if (group.marks() != null) {
-        chunks.add(out.marks(group.marks(), (int) rows));
+      List<ColumnChunk> furtherLeaves = new ArrayList<>();
+      for (int i = 0; i < fields.size(); i++) {
+        List<ChunkPlan> leaves = group.columns().get(i);
+        for (int leaf = 0; leaf < leaves.size(); leaf++) {
+          (leaf > 0 && shredded.contains(i) ? furtherLeaves : chunks)
+              .add(leaves.get(leaf).write(out));
+        }
       }
-      long bytes =
-          chunks.stream().mapToLong(chunk -> chunk.meta_data.total_uncompressed_size).sum();
-      written.add(new RowGroup(chunks, bytes, rows));
+      long rows = group.rows().source().rows;
+      if (marked) {
+        chunks.add(out.marks(group.rows().marksOrAll(), (int) rows));
+      }
+      chunks.addAll(furtherLeaves);
+      written.add(
+          new RowGroup(
+              chunks,
+              chunks.stream().mapToLong(chunk -> chunk.meta_data.total_uncompressed_size).sum(),
+              rows));
     }
-    output.append(ExcerptWriter.footer(metadata(written)));
+    output.append(ExcerptWriter.footer(metadata(footer, columns(shredded), written)));
+  }
+
+  private List<Field> columns(List<Integer> shredded) {
+    List<Field> columns = new ArrayList<>(fields);
+    if (marked) {
+      columns.add(new Field(ExcerptWriter.markColumn(), List.of(), List.of()));
+    }
+    for (int i : shredded) {
+      List<Leaf> leaves = fields.get(i).leaves();
+      List<Field> alone = leaves.stream().map(leaf -> fields.get(i).keeping(leaf::equals)).toList();
+      columns.set(i, alone.get(0));
+      for (Field further : alone.subList(1, alone.size())) {
+        further.element().setName("__winnow_leaf_" + columns.size());
+        columns.add(further);
+      }
+    }
+    return columns;
   }
 
   /**
    * A Parquet file with all the source's columns and no rows, from which DuckDB tells the types.
    */
   public static byte[] schemaOnly(Footer footer) {
-
     var file = new ByteArrayOutputStream();
     file.writeBytes(Footer.MAGIC);
     file.writeBytes(
-        ExcerptWriter.footer(new Excerpt(footer, footer.allColumns(), false).metadata(List.of())));
+        ExcerptWriter.footer(
+            metadata(footer, footer.allColumns().stream().map(footer::field).toList(), List.of())));
     return file.toByteArray();
   }
 
-  private FileMetaData metadata(List<RowGroup> written) {
+  private static FileMetaData metadata(Footer footer, List<Field> columns, List<RowGroup> written) {
     FileMetaData source = footer.metadata();
     List<SchemaElement> schema = new ArrayList<>();
-    schema.add(source.schema.get(0).deepCopy().setNum_children(columns.size() + (marked ? 1 : 0)));
-    columns.forEach(column -> schema.addAll(footer.field(column).elements()));
-    if (marked) {
-      schema.add(ExcerptWriter.markColumn());
-    }
-    return new FileMetaData(source.version, schema, rowCount(), written)
+    schema.add(source.schema.get(0).deepCopy().setNum_children(columns.size()));
+    columns.forEach(column -> column.elements().forEach(schema::add));
+    return new FileMetaData(
+            source.version,
+            schema,
+            written.stream().mapToLong(group -> group.num_rows).sum(),
+            written)
         .setCreated_by(source.created_by)
         .setKey_value_metadata(footer.typeMetadata());
   }

@@ -37,16 +37,21 @@ final class ExcerptWriter {
     return out.length();
   }
 
+  /** Where a held span lies in the excerpt. */
+  Span locate(Span held) {
+    return Span.sized(out.locate(held), held.length());
+  }
+
   void copy(Span held) {
     out.appendCopyOf(held);
   }
 
-  /** Pages that stand in for skipped rows of a leaf that has one value for each row. */
+  /** Pages that stand in for skipped rows of a leaf. */
   void fill(Leaf leaf, long rows) {
     for (long left = rows; left > 0; left -= MAX_FILLER_ROWS) {
       int count = (int) Math.min(left, MAX_FILLER_ROWS);
       if (leaf.isNullable()) {
-        fillWithNulls(count);
+        fillWithNulls(count, leaf);
       } else {
         fillWithZeros(count, LeafTypes.bitsOfZero(leaf.type()).orElseThrow());
       }
@@ -63,8 +68,11 @@ final class ExcerptWriter {
     out.appendZeros(bytes);
   }
 
-  /** One run of definition level zero. */
-  private void fillWithNulls(int count) {
+  /**
+   * One run of level zero, for definition and for any repetition: each row is a null or an empty
+   * list.
+   */
+  private void fillWithNulls(int count, Leaf leaf) {
     var levels = new ByteArrayOutputStream();
     int run = count << 1;
     for (; run >= 0x80; run >>>= 7) {
@@ -72,8 +80,13 @@ final class ExcerptWriter {
     }
     levels.write(run);
     levels.write(0);
-
-    var nulls = new DataPageHeaderV2(count, count, count, Encoding.PLAIN, levels.size(), 0);
+    int runLength = levels.size();
+    if (leaf.isRepeated()) {
+      levels.writeBytes(levels.toByteArray());
+    }
+    var nulls =
+        new DataPageHeaderV2(
+            count, count, count, Encoding.PLAIN, runLength, levels.size() - runLength);
     page(
         new PageHeader(PageType.DATA_PAGE_V2, levels.size(), levels.size())
             .setData_page_header_v2(nulls.setIs_compressed(false)),

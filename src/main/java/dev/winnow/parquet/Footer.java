@@ -1,20 +1,21 @@
 package dev.winnow.parquet;
 
 import static dev.winnow.parquet.Thrift.require;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
-import dev.winnow.model.Column;
 import dev.winnow.model.Span;
+import dev.winnow.support.Digest;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.DataPageHeader;
@@ -27,17 +28,13 @@ import org.apache.parquet.format.PageLocation;
 import org.apache.parquet.format.RowGroup;
 import org.apache.parquet.format.SchemaElement;
 import org.apache.parquet.format.SizeStatistics;
-import org.jspecify.annotations.Nullable;
 
-/**
- * A Parquet file's metadata, checked so that every offset in it can be trusted to be in the file.
- */
+/** A Parquet file's metadata. A chunk's is parsed and checked when it is first used. */
 public final class Footer {
   /** A thousand columns in a thousand row groups come to about this. */
   public static final long MAX_BYTES = 100_000_000;
 
   public static final int MAX_NESTING = 100;
-
   static final byte[] MAGIC = "PAR1".getBytes(US_ASCII);
   private static final int TRAILER_BYTES = 8;
 
@@ -47,45 +44,14 @@ public final class Footer {
 
   private static final int UNDERCOUNTED_BYTES = 100;
 
-  /** A top-level column, with the schema elements below it. */
-  record Field(List<SchemaElement> elements, List<Leaf> leaves) {
-    SchemaElement top() {
-      return elements.get(0);
-    }
-
-    boolean isFlat() {
-      return elements.size() == 1 && leaves.get(0).isPlain();
-    }
-
-    /** Whether two names in it differ only in case. */
-    boolean hasTwinFields() {
-      Map<String, String> spellings = new HashMap<>();
-      return elements.stream()
-          .skip(1)
-          .anyMatch(
-              element ->
-                  !spellings
-                      .computeIfAbsent(Column.fold(element.name), folded -> element.name)
-                      .equals(element.name));
-    }
-
-    /** The one leaf with a value for each row that these folded names lead to. */
-    Optional<Leaf> plainLeafAt(List<String> path) {
-      List<Leaf> found = leaves.stream().filter(leaf -> leaf.path().equals(path)).toList();
-      return found.size() == 1 && found.get(0).isPlain() && (path.isEmpty() || !hasTwinFields())
-          ? Optional.of(found.get(0))
-          : Optional.empty();
-    }
-  }
-
-  private final FileMetaData metadata;
+  private final byte[] bytes;
   private final long start;
-  private final List<Field> fields = new ArrayList<>();
-  private final List<RowGroup> rowGroups;
-  private final List<Leaf> leaves;
+  private final FileMetaData metadata;
+  private final List<Field> fields;
+  private final List<LazyRowGroup> rowGroups;
   private final GeoMetadata geo;
   private final int padding;
-  private boolean restated;
+  private final boolean restated;
 
   /** Where the footer is, given at least the file's last eight bytes. */
   public static Span locate(FetchedBytes file, long size) {
@@ -119,105 +85,70 @@ public final class Footer {
     Thrift.read(new byte[1], new OffsetIndex().setPage_locations(List.of(new PageLocation())));
   }
 
+  /** What a Parquet file starts with. */
+  public static byte[] magic() {
+    return MAGIC.clone();
+  }
+
   public static boolean isMagic(byte[] firstBytes) {
     return Arrays.equals(firstBytes, MAGIC);
   }
 
   public Footer(FetchedBytes file, Span location) {
-    this(parse(file.read(location)), location.start(), null);
-  }
-
-  private static FileMetaData parse(byte[] bytes) {
-    var metadata = new FileMetaData();
-    require(Thrift.read(bytes, metadata).isPresent(), "its footer is malformed");
+    bytes = file.read(location);
+    start = location.start();
+    LazyMetadata parsed = LazyMetadata.parse(bytes);
+    metadata = parsed.file();
     require(!metadata.isSetEncryption_algorithm(), "it is encrypted");
-    return metadata;
-  }
-
-  /** The same file, with only some of its leaves or row groups. */
-  Footer restrictedTo(FileMetaData some) {
-    return new Footer(some, start, geo);
-  }
-
-  Footer withRowGroups(List<RowGroup> some) {
-    return restrictedTo(
-        new FileMetaData(metadata.version, metadata.schema, 0, some)
-            .setCreated_by(metadata.created_by)
-            .setColumn_orders(metadata.column_orders));
-  }
-
-  private Footer(FileMetaData metadata, long start, @Nullable GeoMetadata knownGeo) {
-    this.metadata = metadata;
-    this.start = start;
-    boolean undercounts =
-        metadata.created_by != null && UNDERCOUNTING_WRITER.matcher(metadata.created_by).matches();
-    padding = undercounts ? UNDERCOUNTED_BYTES : 0;
-    splitSchema();
-    leaves = fields.stream().flatMap(field -> field.leaves().stream()).toList();
+    padding = UNDERCOUNTING_WRITER.matcher(writer()).matches() ? UNDERCOUNTED_BYTES : 0;
     geo =
-        knownGeo != null
-            ? knownGeo
-            : GeoMetadata.of(metadata, fields.stream().map(Field::top).toList());
+        GeoMetadata.of(
+            metadata, Field.columnsOf(metadata.schema).stream().map(Field::element).toList());
+    boolean changed = false;
     for (SchemaElement element : metadata.schema) {
-      restated |= LeafTypes.restate(element);
+      changed |= LeafTypes.restate(element);
     }
-    rowGroups = metadata.row_groups.stream().filter(group -> group.num_rows != 0).toList();
-    for (RowGroup group : rowGroups) {
-      require(group.num_rows > 0 && group.num_rows < 1L << 40, "a row group's row count is absurd");
-      require(group.columns.size() == leaves.size(), "a row group does not match the schema");
-      group.columns.forEach(this::check);
-      for (Field field : fields) {
-        require(
-            !field.isFlat()
-                || chunk(group, field.leaves().get(0)).meta_data.num_values == group.num_rows,
-            "a column's length differs from its row group's");
-      }
+    restated = changed;
+    // Restating can turn a group into a list or a map.
+    fields = Field.columnsOf(metadata.schema);
+    int leaves = fields.stream().mapToInt(field -> field.leaves().size()).sum();
+    rowGroups = parsed.rowGroups().stream().filter(group -> group.rows != 0).toList();
+    for (LazyRowGroup group : rowGroups) {
+      require(group.rows > 0 && group.rows < 1L << 40, "a row group's row count is absurd");
+      require(group.chunkCount() == leaves, "a row group does not match the schema");
     }
   }
 
-  private void splitSchema() {
-    List<SchemaElement> schema = metadata.schema;
-    require(!schema.isEmpty() && schema.get(0).num_children > 0, "it has no columns");
-    int firstLeaf = 0;
-    int at = 1;
-    while (fields.size() < schema.get(0).num_children) {
-      int end = endOfSubtree(at, 1);
-      List<SchemaElement> elements = List.copyOf(schema.subList(at, end));
-      var field = new Field(elements, Leaf.allIn(elements, firstLeaf));
-      require(!field.leaves().isEmpty(), "a column holds no values");
-      fields.add(field);
-      firstLeaf += field.leaves().size();
-      at = end;
-    }
+  private Footer(Footer whole, List<Field> fields) {
+    this.bytes = whole.bytes;
+    this.start = whole.start;
+    this.metadata = whole.metadata;
+    this.fields = fields;
+    this.rowGroups = whole.rowGroups;
+    this.geo = whole.geo;
+    this.padding = whole.padding;
+    this.restated = whole.restated;
   }
 
-  private int endOfSubtree(int root, int depth) {
-    require(depth <= MAX_NESTING, "its schema is nested deeper than the limit of " + MAX_NESTING);
-    require(root < metadata.schema.size(), "its schema is cut short");
-    int end = root + 1;
-    for (int child = 0; child < metadata.schema.get(root).num_children; child++) {
-      end = endOfSubtree(end, depth + 1);
-    }
-    return end;
-  }
-
-  private void check(ColumnChunk chunk) {
-    ColumnMetaData column = chunk.meta_data;
-    require(column != null, "a column's metadata is missing or encrypted");
-    require(chunk.file_path == null || chunk.file_path.isEmpty(), "its data is in other files");
-    long first = startOf(chunk.meta_data);
-    long length = chunk.meta_data.total_compressed_size;
-    require(
-        first >= MAGIC.length && length > 0 && length <= start - first, "a column lies outside it");
-  }
-
-  /** Some writers give a dictionary offset of zero, or none, for a chunk that has a dictionary. */
-  private static long startOf(ColumnMetaData column) {
-    long dictionary = column.dictionary_page_offset;
-    return dictionary >= MAGIC.length
-            && (dictionary < column.data_page_offset || column.data_page_offset == 0)
-        ? dictionary
-        : column.data_page_offset;
+  /**
+   * Projection by leaf: the same footer, with only the fields of structs that a query reads.
+   *
+   * @param pathsByColumn for some top-level columns, all the paths into them that are read
+   */
+  public Footer projectedTo(Map<Integer, Set<List<String>>> pathsByColumn) {
+    List<Field> projected = new ArrayList<>(fields);
+    pathsByColumn.forEach(
+        (column, paths) -> {
+          Field field = fields.get(column);
+          if (field.hasSureNames()
+              && paths.stream()
+                  .allMatch(
+                      path -> field.leaves().stream().anyMatch(leaf -> leaf.isReachedBy(path)))) {
+            projected.set(
+                column, field.keeping(leaf -> paths.stream().anyMatch(leaf::isReachedBy)));
+          }
+        });
+    return projected.equals(fields) ? this : new Footer(this, projected);
   }
 
   public List<Integer> allColumns() {
@@ -225,24 +156,40 @@ public final class Footer {
   }
 
   public long rowCount() {
-    return rowGroups.stream().mapToLong(group -> group.num_rows).sum();
+    return rowGroups.stream().mapToLong(group -> group.rows).sum();
+  }
+
+  /** Counts up to the last one that has rows. */
+  public int rowGroupCount() {
+    return rowGroups.isEmpty() ? 0 : rowGroups.get(rowGroups.size() - 1).ordinal + 1;
+  }
+
+  /**
+   * Differs between two versions of a file whose row groups differ in their sizes or statistics.
+   */
+  public String digest() {
+    return Digest.of(new String(bytes, ISO_8859_1));
   }
 
   /** The stored size of a top-level column. */
   public long bytesOf(int column) {
-    return rowGroups.stream().mapToLong(group -> bytesOf(group, fields.get(column))).sum();
+    return rowGroups.stream()
+        .flatMap(group -> chunks(group, List.of(column)).stream())
+        .mapToLong(chunk -> chunk.column().total_compressed_size)
+        .sum();
   }
 
   /** Equal for files to which DuckDB gives the same columns and types. */
   public Object schemaKey() {
-    return List.of(metadata.schema, typeMetadata());
+    return List.of(fields.stream().flatMap(Field::elements).toList(), typeMetadata());
   }
 
-  /** Where the offset indexes start, or the footer if there are none just before it. */
+  /** Where the page indexes start, if the first chunk's come first; else where the footer does. */
   public long indexStart() {
     return rowGroups.stream()
-        .flatMap(group -> group.columns.stream())
-        .flatMap(chunk -> offsetIndexOf(chunk).stream())
+        .limit(1)
+        .map(group -> chunk(group, fields.get(0).leaves().get(0)))
+        .flatMap(chunk -> Stream.concat(chunk.columnIndex().stream(), chunk.offsetIndex().stream()))
         .mapToLong(Span::start)
         .min()
         .orElse(start);
@@ -252,12 +199,35 @@ public final class Footer {
     return fields.get(column);
   }
 
-  List<RowGroup> rowGroups() {
+  List<LazyRowGroup> rowGroups() {
     return rowGroups;
   }
 
+  Chunk chunk(LazyRowGroup group, Leaf leaf) {
+    return new Chunk(this, leaf, group.rows, group.chunk(leaf.number()));
+  }
+
+  List<Chunk> chunks(LazyRowGroup group, List<Integer> columns) {
+    List<Chunk> chunks = new ArrayList<>();
+    columns.forEach(
+        column -> fields.get(column).leaves().forEach(leaf -> chunks.add(chunk(group, leaf))));
+    return chunks;
+  }
+
+  /** Without the row groups. */
   FileMetaData metadata() {
     return metadata;
+  }
+
+  /** A copy of all of it, for a file that gets a new footer. */
+  FileMetaData wholeMetadata() {
+    var whole = new FileMetaData();
+    require(Thrift.read(bytes, whole).isPresent(), "its footer is malformed");
+    return whole.setSchema(metadata.schema);
+  }
+
+  String writer() {
+    return String.valueOf(metadata.created_by);
   }
 
   /** The one entry of the key-value metadata that changes how DuckDB types a column. */
@@ -272,41 +242,13 @@ public final class Footer {
     return restated || geo.differsFromStored();
   }
 
-  SchemaElement leaf(int number) {
-    return leaves.get(number).type();
-  }
-
-  static ColumnChunk chunk(RowGroup group, Leaf leaf) {
-    return group.columns.get(leaf.number());
-  }
-
-  private static long bytesOf(RowGroup group, Field field) {
-    return field.leaves().stream()
-        .mapToLong(leaf -> chunk(group, leaf).meta_data.total_compressed_size)
-        .sum();
-  }
-
-  Span spanOf(ColumnChunk chunk) {
-    long first = startOf(chunk.meta_data);
-    return new Span(
-        first, Math.min(start, first + chunk.meta_data.total_compressed_size + padding));
-  }
-
-  Optional<Span> offsetIndexOf(ColumnChunk chunk) {
-    return holds(chunk.offset_index_offset, chunk.offset_index_length)
-            && chunk.offset_index_length <= MAX_BYTES
-        ? Optional.of(Span.sized(chunk.offset_index_offset, chunk.offset_index_length))
-        : Optional.empty();
+  /** All the bytes that a chunk of this stated extent may have. */
+  Span padded(Span chunk) {
+    return new Span(chunk.start(), Math.min(start, chunk.end() + padding));
   }
 
   /** Whether these bytes lie between the file's first ones and its footer. */
-  boolean holds(long first, int length) {
+  boolean holds(long first, long length) {
     return first >= MAGIC.length && length > 0 && length <= start - first;
-  }
-
-  boolean hasBloomFilters() {
-    return rowGroups.stream()
-        .flatMap(group -> group.columns.stream())
-        .anyMatch(chunk -> chunk.meta_data.isSetBloom_filter_offset());
   }
 }

@@ -153,7 +153,7 @@ public record GeoMetadata(@Nullable String json, boolean differsFromStored) {
 
   /** What to put in place of the footer of a file that DuckDB has written. */
   public static byte[] unwrapped(Footer footer) {
-    FileMetaData file = footer.metadata();
+    FileMetaData file = footer.wholeMetadata();
     for (KeyValue entry :
         file.key_value_metadata == null ? List.<KeyValue>of() : file.key_value_metadata) {
       if (entry.key.equals(KEY)) {

@@ -6,39 +6,43 @@ import java.util.List;
 import org.apache.parquet.format.OffsetIndex;
 import org.apache.parquet.format.PageLocation;
 
-/** Reads a chunk's pages off its offset index, if that accounts for the whole chunk. */
+/**
+ * Reads a chunk's pages off its offset index, if that accounts for the whole chunk. Such pages
+ * start at rows.
+ */
 final class IndexedPages implements PageFinder {
-  private final Span index;
-  private final Span chunk;
-  private final long rowCount;
+  private final Chunk chunk;
   private List<Page> pages = List.of();
 
-  IndexedPages(Span index, Span chunk, long rowCount) {
-    this.index = index;
+  IndexedPages(Chunk chunk) {
     this.chunk = chunk;
-    this.rowCount = rowCount;
   }
 
   @Override
   public List<Span> advance(FetchedBytes file) {
+    Span index = chunk.offsetIndex().orElseThrow();
     if (!file.held().contains(index)) {
       return List.of(index);
     }
-    var parsed = new OffsetIndex();
-    if (Thrift.read(file.read(index), parsed).isPresent()) {
-      pages = pagesOf(parsed.page_locations);
-    }
+    pages = read(chunk, file);
     return List.of();
   }
 
-  private List<Page> pagesOf(List<PageLocation> locations) {
+  /** The index must be held. Empty if it does not fit the chunk. */
+  static List<Page> read(Chunk chunk, FetchedBytes file) {
+    var index = new OffsetIndex();
+    List<PageLocation> locations =
+        Thrift.read(file.read(chunk.offsetIndex().orElseThrow()), index).isPresent()
+            ? index.page_locations
+            : List.of();
+    Span bytes = chunk.bytes();
     List<Page> found = new ArrayList<>();
     for (int i = 0; i < locations.size(); i++) {
       PageLocation page = locations.get(i);
       boolean isLast = i == locations.size() - 1;
-      long end = isLast ? chunk.end() : locations.get(i + 1).offset;
-      long endRow = isLast ? rowCount : locations.get(i + 1).first_row_index;
-      if (page.offset < chunk.start()
+      long end = isLast ? bytes.end() : locations.get(i + 1).offset;
+      long endRow = isLast ? chunk.rows() : locations.get(i + 1).first_row_index;
+      if (page.offset < bytes.start()
           || page.compressed_page_size <= 0
           || end - page.offset != page.compressed_page_size
           || endRow <= page.first_row_index

@@ -7,8 +7,10 @@ import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.UUID;
@@ -101,6 +103,28 @@ final class LeafTypes {
   }
 
   /**
+   * The values of a dictionary page, as statistics would hold them. It throws if one is cut short.
+   */
+  static List<byte[]> plainValues(SchemaElement type, byte[] page) {
+    ByteBuffer rest = ByteBuffer.wrap(page).order(ByteOrder.LITTLE_ENDIAN);
+    List<byte[]> values = new ArrayList<>();
+    while (rest.hasRemaining()) {
+      int length =
+          switch (type.type) {
+            case INT32, FLOAT -> Integer.BYTES;
+            case INT64, DOUBLE -> Long.BYTES;
+            case BYTE_ARRAY -> rest.getInt();
+            case FIXED_LEN_BYTE_ARRAY -> Math.max(1, type.type_length);
+            case BOOLEAN, INT96 -> rest.remaining();
+          };
+      var value = new byte[Objects.checkIndex(length, rest.remaining() + 1)];
+      rest.get(value);
+      values.add(value);
+    }
+    return values;
+  }
+
+  /**
    * The bits of a zero or of empty text in a plain page; empty where DuckDB might object to such a
    * value.
    */
@@ -111,6 +135,7 @@ final class LeafTypes {
       case INT64, DOUBLE -> OptionalInt.of(Long.SIZE);
       case BYTE_ARRAY ->
           type.converted_type == ConvertedType.UTF8
+                  || (!type.isSetConverted_type() && !type.isSetLogicalType())
               ? OptionalInt.of(Integer.SIZE)
               : OptionalInt.empty();
       case FIXED_LEN_BYTE_ARRAY ->

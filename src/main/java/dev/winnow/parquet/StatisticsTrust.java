@@ -5,7 +5,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.apache.parquet.format.ColumnOrder;
-import org.apache.parquet.format.RowGroup;
 import org.apache.parquet.format.SchemaElement;
 import org.apache.parquet.format.Type;
 
@@ -25,34 +24,45 @@ final class StatisticsTrust {
   /**
    * Whether the chunk's {@code min_value} and {@code max_value} hold all its values between them.
    */
-  static boolean areBounds(Footer footer, RowGroup group, int leaf) {
-    var statistics = group.columns.get(leaf).meta_data.statistics;
-    if (statistics == null || !statistics.isSetMin_value() || !statistics.isSetMax_value()) {
-      return false;
-    }
-    SchemaElement type = footer.leaf(leaf);
-    List<ColumnOrder> orders = footer.metadata().column_orders;
-    String writer = String.valueOf(footer.metadata().created_by);
+  static boolean areBounds(Chunk chunk) {
+    var statistics = chunk.column().statistics;
+    return statistics != null
+        && statistics.isSetMin_value()
+        && statistics.isSetMax_value()
+        && areBounds(chunk, statistics.getMin_value(), statistics.getMax_value());
+  }
+
+  /** The same for the stated ends of the chunk or of one of its pages. */
+  static boolean areBounds(Chunk chunk, byte[] min, byte[] max) {
+    SchemaElement type = chunk.leaf().type();
+    int leaf = chunk.leaf().number();
+    List<ColumnOrder> orders = chunk.footer().metadata().column_orders;
+    String writer = chunk.footer().writer();
     return (orders == null || (leaf < orders.size() && orders.get(leaf).isSetTYPE_ORDER()))
         && (isSigned(type) || !SIGNED_ONLY_WRITER.matcher(writer).matches())
         && !(isInBytes(type)
             && LeafTypes.isDecimal(type)
             && WRONG_DECIMAL_WRITER.matcher(writer).matches())
-        && !isReversed(type, statistics.getMin_value(), statistics.getMax_value());
+        && !isReversed(type, min, max);
+  }
+
+  /** Writers differ in whether the fields of a null struct count as nulls. */
+  static boolean countsEveryNull(Chunk chunk) {
+    return chunk.leaf().path().isEmpty();
   }
 
   /** Whether DuckDB, reading the file itself, might skip rows on the word of this chunk. */
-  static boolean mislead(Footer footer, RowGroup group, int leaf) {
-    var statistics = group.columns.get(leaf).meta_data.statistics;
+  static boolean mislead(Chunk chunk) {
+    var statistics = chunk.column().statistics;
     if (statistics != null && statistics.isSetMin_value() && statistics.isSetMax_value()) {
-      return !areBounds(footer, group, leaf);
+      return !areBounds(chunk);
     }
     // The deprecated bounds are in signed order, whatever the type.
+    SchemaElement type = chunk.leaf().type();
     return statistics != null
         && statistics.isSetMin()
         && statistics.isSetMax()
-        && (!isSigned(footer.leaf(leaf))
-            || isReversed(footer.leaf(leaf), statistics.getMin(), statistics.getMax()));
+        && (!isSigned(type) || isReversed(type, statistics.getMin(), statistics.getMax()));
   }
 
   private static boolean isInBytes(SchemaElement type) {

@@ -21,6 +21,7 @@ final class WalkedPages implements PageFinder {
   /** Pages that the guess of the next one's size is based on. */
   private static final int RECENT = 16;
 
+  private final Leaf leaf;
   private final Span chunk;
   private final long firstDataPage;
   private final long rowCount;
@@ -31,14 +32,15 @@ final class WalkedPages implements PageFinder {
   private long row;
   private int headerLength;
 
-  WalkedPages(
-      Span chunk, long firstDataPage, long rowCount, long lastWantedRow, long mergeGapBytes) {
-    this.chunk = chunk;
-    this.firstDataPage = firstDataPage;
-    this.rowCount = rowCount;
-    this.lastWantedRow = lastWantedRow;
+  WalkedPages(Chunk chunk, long lastWantedRow, long mergeGapBytes) {
+    this.leaf = chunk.leaf();
+    this.chunk = chunk.bytes();
+    this.firstDataPage = chunk.column().data_page_offset;
+    this.rowCount = chunk.rows();
+    // Some writers count a list's values as its rows, which only the sum over all pages shows.
+    this.lastWantedRow = leaf.isRepeated() ? rowCount - 1 : lastWantedRow;
     this.mergeGapBytes = mergeGapBytes;
-    this.position = chunk.start();
+    this.position = this.chunk.start();
   }
 
   @Override
@@ -53,19 +55,20 @@ final class WalkedPages implements PageFinder {
         return giveUp();
       }
     }
-    return List.of();
+    return leaf.isRepeated() && position != chunk.end() ? giveUp() : List.of();
   }
 
   private boolean step(PageSummary head) {
-    boolean isDictionary = head.rows() < 0 && position == chunk.start();
+    long rows = head.rowsOf(leaf).orElse(-1);
+    boolean isDictionary = head.values() < 0 && position == chunk.start();
     if (head.length() > chunk.end() - position
-        || head.rows() > rowCount - row
-        || (head.rows() <= 0 && !isDictionary)) {
+        || rows > rowCount - row
+        || (rows <= 0 && !isDictionary)) {
       return false;
     }
     if (!isDictionary) {
-      pages.add(new Page(Span.sized(position, head.length()), Span.sized(row, head.rows())));
-      row += head.rows();
+      pages.add(new Page(Span.sized(position, head.length()), Span.sized(row, rows)));
+      row += rows;
       headerLength = Math.max(headerLength, head.headerLength());
     }
     position += head.length();

@@ -8,6 +8,7 @@ import dev.winnow.model.Schema;
 import dev.winnow.types.TextRules;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,14 +18,37 @@ import org.jspecify.annotations.Nullable;
  * @param keys their partition keys
  */
 public record Batch(Shape shape, List<String> locations, List<@Nullable String> keys) {
-  public enum Form {
-    /** Whole files, in which the filter has yet to run. */
-    WHOLE,
+  /** What the rows have yet to pass. */
+  public sealed interface Filter {
+    Filter PENDING = Stage.PENDING;
+    Filter PASSED = Stage.PASSED;
 
-    /** Excerpts without any column but the marks, in which the filter has yet to run. */
-    BARE,
-    /** Excerpts whose last column marks the rows that passed the filter. */
-    FILTERED
+    /** The whole filter, or nothing. */
+    enum Stage implements Filter {
+      PENDING,
+      PASSED
+    }
+
+    /** For now only these terms of the filter, as SQL. */
+    record Terms(String sql) implements Filter {}
+  }
+
+  /**
+   * How Parquet files differ from their sources.
+   *
+   * @param marked whether a column after the source's marks the rows that count
+   * @param int96 the unit at which Parquet's oldest timestamps are read
+   * @param projected the columns that have only the fields that the query reads
+   * @param shredded the positions of the columns whose leaves are stored apart
+   */
+  public record Excerpts(
+      boolean marked,
+      Filter filter,
+      Int96Unit int96,
+      Set<String> projected,
+      List<Integer> shredded) {
+    static final Excerpts NONE =
+        new Excerpts(false, Filter.PENDING, Int96Unit.MICROSECONDS, Set.of(), List.of());
   }
 
   /**
@@ -33,23 +57,15 @@ public record Batch(Shape shape, List<String> locations, List<@Nullable String> 
    * @param columns those that the files hold, as stored
    * @param csv null for Parquet
    * @param dates the days to keep
-   * @param int96 the unit at which Parquet's oldest timestamps are read
-   * @param projected the columns that are structs with only the fields that the query reads
    */
-  public record Shape(
-      Schema columns,
-      @Nullable CsvFormat csv,
-      Form form,
-      Dates dates,
-      Int96Unit int96,
-      Set<String> projected) {
+  public record Shape(Schema columns, @Nullable CsvFormat csv, Dates dates, Excerpts excerpts) {
     /** Of whole files, as they are stored. */
     public static Shape whole(Schema columns, @Nullable CsvFormat csv, Dates dates) {
-      return new Shape(columns, csv, Form.WHOLE, dates, Int96Unit.MICROSECONDS, Set.of());
+      return new Shape(columns, csv, dates, Excerpts.NONE);
     }
 
     public Shape with(CsvFormat other) {
-      return new Shape(columns, other, form, dates, int96, projected);
+      return new Shape(columns, other, dates, excerpts);
     }
 
     public TextRules textRules() {
@@ -61,12 +77,25 @@ public record Batch(Shape shape, List<String> locations, List<@Nullable String> 
   public String scan() {
     int count = shape.columns().size();
     CsvFormat csv = shape.csv();
+    Excerpts excerpts = shape.excerpts();
     if (csv != null) {
       return csv.scan(locations);
+    } else if (!excerpts.marked()) {
+      return Sql.parquet(locations, count, excerpts.int96());
     }
-    return shape.form() == Form.WHOLE
-        ? Sql.parquet(locations, count, shape.int96())
-        : Sql.parquet(locations, count + 1, shape.int96()) + " WHERE c" + count;
+    var shredding = new Shredding(shape.columns(), excerpts.shredded());
+    // The offset keeps a filter from being pushed down to where it would see a filler, and perhaps
+    // fail on it.
+    return "(SELECT %s FROM %s WHERE c%s%s)"
+        .formatted(
+            String.join(
+                ", ",
+                Stream.concat(
+                        shredding.selectList().stream(), Stream.of("file_index", "file_row_number"))
+                    .toList()),
+            Sql.parquet(locations, shredding.storedWidth(), excerpts.int96()),
+            count,
+            excerpts.filter() == Filter.PASSED ? "" : " OFFSET 0");
   }
 
   @Override

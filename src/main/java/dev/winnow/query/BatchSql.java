@@ -5,7 +5,6 @@ import dev.winnow.model.Dates;
 import dev.winnow.model.Partitioning;
 import dev.winnow.model.Schema;
 import dev.winnow.model.SqlType.Temporal;
-import dev.winnow.query.Batch.Form;
 import dev.winnow.types.Casts;
 import dev.winnow.types.TextReading;
 import java.time.LocalDate;
@@ -37,7 +36,7 @@ public final class BatchSql {
 
   /** For each file, its matching rows as the 32-bit words of a bit set. */
   public String probe() {
-    Predicate<String> wanted = name -> bound.filtersOn(name, batch.shape().dates());
+    Predicate<String> wanted = this::isInFilter;
     String rows = filtered(wanted, "file_row_number AS " + ROW + ", ");
     return "SELECT %s, %s >> 5, bit_or(CAST(1 AS UBIGINT) << CAST(%<s & 31 AS UBIGINT)) FROM %s GROUP BY 1, 2"
         .formatted(numbered ? SOURCE : "CAST(0 AS INTEGER)", ROW, rows);
@@ -52,13 +51,14 @@ public final class BatchSql {
     bound.includedLists().forEach(list -> leading.add(Sql.name(list.column())));
     bound.addedColumns().forEach(name -> leading.add(Sql.name(name)));
     Predicate<String> wanted =
-        name ->
-            bound.outputs(name)
-                || bound.query.select.names(name)
-                || bound.filtersOn(name, batch.shape().dates());
+        name -> bound.outputs(name) || bound.query.select.names(name) || isInFilter(name);
     return "SELECT %s,%sFROM %s"
         .formatted(
             String.join(", ", leading), Sql.userSql(bound.query.select.sql), filtered(wanted, ""));
+  }
+
+  private boolean isInFilter(String name) {
+    return bound.filtersOn(name, batch.shape().dates()) || bound.query.filterNames(name);
   }
 
   private String source() {
@@ -101,10 +101,7 @@ public final class BatchSql {
     }
     String typed =
         "(SELECT %s%s FROM %s) data".formatted(hidden, String.join(", ", columns), batch.scan());
-    List<String> tests =
-        batch.shape().form() == Form.FILTERED
-            ? List.of()
-            : bound.predicates(seen, batch.shape().dates(), expectedDays());
+    List<String> tests = tests(seen);
     if (tests.isEmpty()) {
       return typed;
     }
@@ -116,6 +113,16 @@ public final class BatchSql {
         : "(SELECT * FROM %s WHERE %s) data".formatted(typed, test);
   }
 
+  private List<String> tests(Schema seen) {
+    Batch.Filter filter = batch.shape().excerpts().filter();
+    if (filter instanceof Batch.Filter.Terms terms) {
+      return List.of(terms.sql());
+    }
+    return filter == Batch.Filter.PASSED
+        ? List.of()
+        : bound.predicates(seen, batch.shape().dates(), expectedDays());
+  }
+
   /** Evaluated columns at the query's types, the others at the file's, and missing ones as null. */
   private Schema seenColumns(Predicate<String> wanted) {
     return bound
@@ -124,7 +131,7 @@ public final class BatchSql {
             batch.shape().columns(),
             (known, own) ->
                 bound.query.evaluates(known.name())
-                        && !batch.shape().projected().contains(own.name())
+                        && !batch.shape().excerpts().projected().contains(own.name())
                     ? known
                     : known.withType(own.type()))
         .filter(column -> wanted.test(column.name()));

@@ -1,5 +1,6 @@
 package dev.winnow.query;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.winnow.duckdb.Sql;
 import dev.winnow.model.Column;
 import dev.winnow.model.Dates;
@@ -188,10 +189,27 @@ public final class BoundQuery {
   }
 
   boolean filtersOn(String column, Dates dates) {
-    return (query.where != null && query.where.evaluates(column))
+    return (query.where != null && query.where.reads(spellingOf(column)))
         || query.isListed(column)
         || (!dates.isAll()
-            && (query.date != null ? query.date.evaluates(column) : isDatePartitionColumn(column)));
+            && (query.date != null
+                ? query.date.reads(spellingOf(column))
+                : isDatePartitionColumn(column)));
+  }
+
+  /** The name as the user's SQL sees it, whatever its case in a file. */
+  String spellingOf(String column) {
+    return known.find(column).map(Column::name).orElse(column);
+  }
+
+  /**
+   * A term of the filter as SQL. Empty if it might answer otherwise a second time, which is when
+   * TRY refuses it.
+   */
+  Optional<String> repeatableSqlOf(JsonNode term) {
+    return SqlParser.textOf(query.engine, term)
+        .map(sql -> "(" + sql + ")")
+        .filter(sql -> new QueryBinder(query, known).binds("TRY" + sql));
   }
 
   private boolean isDatePartitionColumn(String column) {
@@ -200,7 +218,7 @@ public final class BoundQuery {
   }
 
   boolean outputs(String column) {
-    return query.select.reads(column)
+    return query.select.reads(spellingOf(column))
         || query.isListed(column)
         || addedColumns.stream().anyMatch(added -> Column.fold(added).equals(Column.fold(column)));
   }

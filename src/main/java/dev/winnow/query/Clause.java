@@ -6,11 +6,13 @@ import dev.winnow.model.Column;
 import dev.winnow.support.Failures;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What one piece of the user's SQL does with the source's columns. Any name in it may be a column,
@@ -45,10 +47,7 @@ final class Clause {
   /** Those of them that are not only compared with constants. */
   private final Set<String> computed = new HashSet<>();
 
-  /**
-   * For each of those names, the paths of struct fields that follow it; an empty one if it is used
-   * whole.
-   */
+  /** For each of those names, the paths that lead on from it; an empty one if it is used whole. */
   private final Map<String, Set<List<String>>> fields = new HashMap<>();
 
   /** For each output that is merely a column under some name: that column. */
@@ -57,11 +56,17 @@ final class Clause {
   private final Set<String> excluded = new HashSet<>();
 
   private final Set<String> tables;
+
+  /** Each {@code COLUMNS(...)} that picks by name, under its node. */
+  private final Map<JsonNode, ColumnsStar> columnStars = new LinkedHashMap<>();
+
+  private final Engine engine;
   private int stars;
   private boolean unnamedColumns;
   private boolean callsFunction;
 
-  private Clause(String option, String sql, JsonNode tree, Set<String> tables) {
+  private Clause(Engine engine, String option, String sql, JsonNode tree, Set<String> tables) {
+    this.engine = engine;
     this.option = option;
     this.sql = sql;
     this.tree = tree;
@@ -69,7 +74,8 @@ final class Clause {
   }
 
   static Clause selectList(Engine engine, String sql, Set<String> tables) {
-    var clause = new Clause("--select", sql, SqlParser.selectList(engine, "--select", sql), tables);
+    var clause =
+        new Clause(engine, "--select", sql, SqlParser.selectList(engine, "--select", sql), tables);
     clause.tree.forEach(clause::visitOutput);
     // An expression may use an alias from earlier in the list.
     for (String name : List.copyOf(clause.evaluated)) {
@@ -81,18 +87,45 @@ final class Clause {
   }
 
   static Clause expression(Engine engine, String option, String sql, Set<String> tables) {
-    var clause = new Clause(option, sql, SqlParser.expression(engine, option, sql), tables);
+    var clause = new Clause(engine, option, sql, SqlParser.expression(engine, option, sql), tables);
     clause.visit(clause.tree, 0, tables);
     return clause.checked(engine);
   }
 
-  /** Whether it can touch columns without naming them, as {@code COLUMNS(...)} does. */
+  /** One term of this filter. */
+  Clause part(JsonNode term) {
+    var part = new Clause(engine, option, sql, term, tables);
+    part.visit(term, 0, tables);
+    return part;
+  }
+
+  @Nullable ColumnsStar starAt(JsonNode node) {
+    return columnStars.get(node);
+  }
+
+  /**
+   * Whether it could see a column that winnow has added for its own use, as {@code COLUMNS(*)}
+   * would.
+   */
   boolean usesUnnamedColumns() {
-    return unnamedColumns;
+    return standsFor(BatchSql.ROW) || standsFor(BatchSql.SOURCE);
+  }
+
+  /** Whether it may take the column without naming it. A pattern tells upper from lower case. */
+  private boolean standsFor(String column) {
+    return unnamedColumns
+        || columnStars.values().stream().anyMatch(star -> star.standsFor(column).orElse(true));
+  }
+
+  /**
+   * Types do not depend on what a pattern matches, so that a folder's signature needs no statement.
+   */
+  private boolean evaluatesAll() {
+    return unnamedColumns || !columnStars.isEmpty();
   }
 
   boolean evaluates(String column) {
-    return unnamedColumns || evaluated.contains(Column.fold(column));
+    return evaluatesAll() || evaluated.contains(Column.fold(column));
   }
 
   /** The names that it gives to plain columns without AS, as a missing comma does. */
@@ -125,23 +158,30 @@ final class Clause {
   }
 
   boolean computesWith(String column) {
-    return unnamedColumns || computed.contains(Column.fold(column));
+    return evaluatesAll() || computed.contains(Column.fold(column));
   }
 
   boolean names(String column) {
     String name = Column.fold(column);
-    return evaluated.contains(name) || copies.containsValue(name) || excluded.contains(name);
+    return evaluated.contains(name)
+        || copies.containsValue(name)
+        || excluded.contains(name)
+        || columnStars.values().stream()
+            .flatMap(star -> star.namesInIt().stream())
+            .anyMatch(name::equalsIgnoreCase);
   }
 
   /** Whether it needs the column's values. */
   boolean reads(String column) {
-    return evaluates(column) || isCopied(Column.fold(column));
+    return evaluated.contains(Column.fold(column))
+        || isCopied(Column.fold(column))
+        || standsFor(column);
   }
 
-  /** The paths of struct fields that it reads of the column; an empty one stands for all of it. */
+  /** The paths into the column that it reads; an empty one stands for all of it. */
   Set<List<String>> fieldsOf(String column) {
     String name = Column.fold(column);
-    return unnamedColumns || isCopied(name)
+    return standsFor(column) || isCopied(name)
         ? Set.of(List.of())
         : fields.getOrDefault(name, Set.of());
   }
@@ -192,9 +232,21 @@ final class Clause {
       use(Column.fold(compared), List.of());
       return;
     }
+    Optional<Access> access = Access.of(node);
+    Optional<Access.Transform> transform = Access.transformOf(node);
+    if (access.isPresent()) {
+      visitColumn(access.get());
+      return;
+    } else if (transform.isPresent()) {
+      visitTransform(transform.get(), depth, visibleTables);
+      return;
+    } else if (depth == 0 && ColumnsStar.isPlain(node)) {
+      columnStars.put(node, new ColumnsStar(engine, node));
+      visit(node.path("expr"), 1, visibleTables);
+      return;
+    }
     String type = node.path("type").asText();
     switch (kindOf(node)) {
-      case "COLUMN_REF" -> visitColumn(node.path("column_names"));
       case "STAR" -> {
         String relation = node.path("relation_name").asText();
         evaluate(relation);
@@ -229,12 +281,26 @@ final class Clause {
     }
   }
 
-  private void visitColumn(JsonNode path) {
-    List<String> names = path.valueStream().map(part -> Column.fold(part.asText())).toList();
-    int column = names.size() > 1 && names.get(0).equals("data") ? 1 : 0;
-    for (int i = 0; i < names.size(); i++) {
-      evaluate(names.get(i), i == column ? names.subList(i + 1, names.size()) : List.of());
+  /** Of the list's elements, only what the lambda takes from them is read. */
+  private void visitTransform(Access.Transform transform, int depth, Set<String> visibleTables) {
+    String parameter = transform.parameter();
+
+    Set<List<String>> usedBefore = fields.remove(parameter);
+
+    visit(transform.body(), depth, visibleTables);
+    Set<List<String>> used = Set.copyOf(fields.getOrDefault(parameter, Set.of(List.of())));
+    if (usedBefore != null) {
+      usedBefore.forEach(path -> use(parameter, path));
     }
+    used.forEach(path -> visitColumn(transform.list().element().then(path)));
+  }
+
+  private void visitColumn(Access access) {
+    List<String> names = access.names();
+    for (int i = 0; i < names.size(); i++) {
+      evaluate(names.get(i), i == access.columnPosition() ? access.path() : List.of());
+    }
+    JsonNode path = access.reference().path("column_names");
     String only = path.size() == 1 ? Column.fold(path.get(0).asText()) : "";
     unnamedColumns |= only.equals("data");
     // "today" and "now" are clocks only with brackets; without them they are columns.

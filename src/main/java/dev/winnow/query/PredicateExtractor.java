@@ -25,8 +25,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Predicate pushdown: finds in a filter the comparisons of a column or a struct's field with
- * constants of its own type.
+ * Predicate pushdown: finds in a filter the comparisons of a column, a struct's field or a list's
+ * element with constants of its own type.
  */
 final class PredicateExtractor {
   private record Operand(Condition.LeafPath leaf, SqlType type) {}
@@ -40,11 +40,15 @@ final class PredicateExtractor {
     this.isReadAsStored = isReadAsStored;
   }
 
-  Condition of(JsonNode filter) {
+  Condition ofAll(List<JsonNode> terms) {
+    return allOf(terms.stream().map(this::of).toList());
+  }
+
+  private Condition of(JsonNode filter) {
     String type = filter.path("type").asText();
     List<JsonNode> children = filter.path("children").valueStream().toList();
     return switch (type) {
-      case "CONJUNCTION_AND" -> allOf(children.stream().map(this::of).toList());
+      case "CONJUNCTION_AND" -> ofAll(children);
       case "CONJUNCTION_OR" -> new Condition.Any(children.stream().map(this::of).toList());
       case "COMPARE_BETWEEN" ->
           between(filter.path("input"), filter.path("lower"), filter.path("upper"));
@@ -59,7 +63,12 @@ final class PredicateExtractor {
           operandOf(children.get(0))
               .<Condition>map(operand -> new Condition.Within(operand.leaf(), null, null))
               .orElse(Condition.ANYTHING);
-      case "FUNCTION" -> prefix(filter);
+      case "OPERATOR_IS_NULL" ->
+          operandOf(children.get(0))
+              .filter(operand -> !isInList(operand.leaf()))
+              .<Condition>map(operand -> new Condition.IsNull(operand.leaf()))
+              .orElse(Condition.ANYTHING);
+      case "FUNCTION" -> containment(filter).orElseGet(() -> prefix(filter));
       default -> Condition.ANYTHING;
     };
   }
@@ -71,7 +80,9 @@ final class PredicateExtractor {
   private static Condition allOf(List<Condition> parts) {
     Map<Condition.LeafPath, Bound> highs = new HashMap<>();
     for (Condition part : parts) {
-      if (part instanceof Condition.Within within && within.high() != null) {
+      if (part instanceof Condition.Within within
+          && within.high() != null
+          && !isInList(within.leaf())) {
         highs.put(within.leaf(), within.high());
       }
     }
@@ -84,6 +95,39 @@ final class PredicateExtractor {
                             within.leaf(), within.low(), highs.get(within.leaf()))
                         : part)
             .toList());
+  }
+
+  /** Two tests of such a path may be of different elements, and a missing element reads as null. */
+  private static boolean isInList(Condition.LeafPath leaf) {
+    return leaf.steps().contains(Condition.LeafPath.ELEMENT);
+  }
+
+  /** {@code list_contains}, of a list or of a field of its elements. */
+  private Optional<Condition> containment(JsonNode call) {
+    List<JsonNode> arguments = Access.argumentsOf(call, "(list|array)_(contains|has)|contains");
+    if (arguments.size() != 2) {
+      return Optional.empty();
+    }
+    return Access.of(arguments.get(0))
+        .map(Access::element)
+        .or(
+            () ->
+                Access.transformOf(arguments.get(0))
+                    .flatMap(
+                        transform ->
+                            Access.of(transform.body())
+                                .filter(
+                                    body ->
+                                        body.columnPosition() == 0
+                                            && body.column().equals(transform.parameter()))
+                                .map(body -> transform.list().element().then(body.path()))))
+        .flatMap(this::operandOf)
+        .map(
+            operand ->
+                within(
+                    operand,
+                    constant(operand.type(), arguments.get(1)),
+                    constant(operand.type(), arguments.get(1))));
   }
 
   private Condition compare(String type, JsonNode left, JsonNode right) {
@@ -116,19 +160,8 @@ final class PredicateExtractor {
   /** {@code LIKE 'abc%'} and {@code starts_with} are the text from abc up to abd. */
   private Condition prefix(JsonNode call) {
     String function = Column.fold(call.path("function_name").asText());
-    List<JsonNode> arguments =
-        call.has("arguments")
-            ? call.path("arguments")
-                .valueStream()
-                .map(argument -> argument.path("expression"))
-                .toList()
-            : List.of();
-    Operand operand =
-        arguments.size() == 2
-                && call.path("schema").asText().isEmpty()
-                && function.matches("~~|\\^@|starts_with|prefix")
-            ? operandOf(arguments.get(0)).orElse(null)
-            : null;
+    List<JsonNode> arguments = Access.argumentsOf(call, "~~|\\^@|starts_with|prefix");
+    Operand operand = arguments.size() == 2 ? operandOf(arguments.get(0)).orElse(null) : null;
     if (operand == null
         || operand.type() != Plain.VARCHAR
         || !(constant(Plain.VARCHAR, arguments.get(1)) instanceof String pattern)) {
@@ -151,14 +184,14 @@ final class PredicateExtractor {
 
   /** The named column lies between two values, as DuckDB prints them. */
   Condition between(String name, String low, String high) {
-    return operandAt(List.of(name))
+    return operandAt(name, List.of())
         .map(operand -> within(operand, parse(operand.type(), low), parse(operand.type(), high)))
         .orElse(Condition.ANYTHING);
   }
 
   /** The named column holds a time on one of the days from {@code first} to {@code last}. */
   Condition during(String name, LocalDate first, LocalDate last) {
-    return operandAt(List.of(name))
+    return operandAt(name, List.of())
         .filter(
             operand ->
                 operand.type() instanceof Temporal
@@ -186,36 +219,31 @@ final class PredicateExtractor {
   }
 
   private Optional<Operand> operandOf(JsonNode expression) {
-    List<String> names =
-        expression
-            .path("column_names")
-            .valueStream()
-            .map(name -> Column.fold(name.asText()))
-            .toList();
-    boolean isQualified = names.size() > 1 && names.get(0).equals("data");
-    // With a column named like the table, data.x could be either's.
-    return isQualified && file.has("data")
-        ? Optional.empty()
-        : operandAt(names.subList(isQualified ? 1 : 0, names.size()));
+    return Access.of(expression).flatMap(this::operandOf);
   }
 
-  private Optional<Operand> operandAt(List<String> names) {
+  private Optional<Operand> operandOf(Access access) {
+    // With a column named like the table, data.x could be either's.
+    return access.columnPosition() > 0 && file.has("data")
+        ? Optional.empty()
+        : operandAt(access.column(), access.path());
+  }
+
+  private Optional<Operand> operandAt(String column, List<String> path) {
     Optional<SqlType> type =
-        names.stream().findFirst().filter(isReadAsStored).flatMap(file::find).map(Column::type);
-    for (String field : names.stream().skip(1).toList()) {
+        Optional.of(column).filter(isReadAsStored).flatMap(file::find).map(Column::type);
+    for (String step : path) {
       type =
-          type.flatMap(
+          type.filter(Nested.class::isInstance)
+              .map(Nested.class::cast)
+              .flatMap(
                   above ->
-                      above instanceof Nested struct
-                          ? struct.fields().find(field)
-                          : Optional.empty())
-              .map(Column::type);
+                      step.equals(Condition.LeafPath.ELEMENT)
+                          ? above.element()
+                          : above.fields().find(step).map(Column::type));
     }
     return type.map(
-        found ->
-            new Operand(
-                new Condition.LeafPath(file.indexOf(names.get(0)), names.subList(1, names.size())),
-                found));
+        found -> new Operand(new Condition.LeafPath(file.indexOf(column), path), found));
   }
 
   private static @Nullable Object constant(SqlType type, JsonNode expression) {

@@ -1,5 +1,7 @@
 package dev.winnow.query;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.winnow.duckdb.Sql;
 import dev.winnow.model.Column;
 import dev.winnow.model.Condition;
 import dev.winnow.model.Dates;
@@ -10,38 +12,81 @@ import dev.winnow.types.Types;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
-/** What a query needs of a file: which columns, and a condition that its statistics can check. */
+/**
+ * What a query needs of files with these columns: which of them, a condition that metadata can
+ * check, and terms that can run early.
+ */
 public final class Pushdown {
+  /** A part of the filter, and its SQL if it can run by itself. */
+  private record Term(List<Integer> columns, Supplier<Optional<String>> sql) {}
+
   private final BoundQuery bound;
   private final Schema file;
   private final Dates dates;
+  private final List<Integer> filterColumns;
+  private final List<Integer> outputColumns;
+  private final List<Integer> neededColumns;
+  private final Map<Integer, Set<List<String>>> neededFields = new HashMap<>();
+  private final boolean addsToOutput;
+  private final List<JsonNode> conjuncts;
+  private final Map<List<Integer>, List<Term>> terms;
+  private final Map<List<Integer>, Optional<String>> termSql = new ConcurrentHashMap<>();
+  private final Map<Dates, Condition> conditions = new ConcurrentHashMap<>();
 
-  /** {@code dates} are the days that the file's rows are trimmed to. */
+  /** {@code dates} are the days that the files' rows are trimmed to. */
   public Pushdown(BoundQuery bound, Schema file, Dates dates) {
     this.bound = bound;
     this.file = file;
     this.dates = dates;
+    this.filterColumns = positions(name -> bound.filtersOn(name, dates));
+    this.outputColumns = positions(bound::outputs);
+    this.neededColumns = positions(name -> bound.outputs(name) || bound.filtersOn(name, dates));
+    neededColumns.forEach(this::findNeededFields);
+    this.addsToOutput =
+        outputColumns.stream()
+            .map(file::get)
+            .anyMatch(
+                column ->
+                    !typeIn(bound.sampled(), column.name()).equals(Optional.of(column.type())));
+    Clause where = bound.query.where;
+    this.conjuncts =
+        where == null
+            ? List.of()
+            : Conjuncts.of(where, file.names().stream().map(bound::spellingOf).toList());
+    this.terms =
+        terms().stream()
+            .filter(term -> !term.columns().isEmpty())
+            .collect(Collectors.groupingBy(Term::columns, LinkedHashMap::new, Collectors.toList()));
+  }
+
+  public Dates dates() {
+    return dates;
   }
 
   /** The positions of the columns that the filter needs. */
   public List<Integer> filterColumns() {
-    return positions(name -> bound.filtersOn(name, dates));
+    return filterColumns;
   }
 
   /** The positions of the columns that are needed of the rows that passed the filter. */
   public List<Integer> outputColumns() {
-    return positions(bound::outputs);
+    return outputColumns;
   }
 
   public List<Integer> neededColumns() {
-    return positions(name -> bound.outputs(name) || bound.filtersOn(name, dates));
+    return neededColumns;
   }
 
   private List<Integer> positions(Predicate<String> wanted) {
@@ -52,32 +97,75 @@ public final class Pushdown {
   }
 
   /**
-   * For each struct that needs no cast and of which only some fields are read, by position: the
-   * paths to those.
+   * For each nested column that needs no cast and of which only some fields are read, by position:
+   * the paths to those.
    */
   public Map<Integer, Set<List<String>>> neededFields() {
-    Map<Integer, Set<List<String>>> byColumn = new HashMap<>();
-    for (int position : neededColumns()) {
-      String name = file.get(position).name();
-      Set<List<String>> paths = new HashSet<>(bound.query.select.fieldsOf(name));
-      bound.query.filters().forEach(filter -> paths.addAll(filter.fieldsOf(name)));
-      if (file.get(position).type() instanceof Nested
-          && isReadAsStored(name)
-          && !bound.query.isListed(name)
-          && !paths.isEmpty()
-          && !paths.contains(List.of())) {
-        byColumn.put(position, paths);
-      }
-    }
-    return byColumn;
+    return neededFields;
   }
 
-  /** Whether the file has an output column that the sample lacks, or has at another type. */
+  private void findNeededFields(int position) {
+    String name = bound.spellingOf(file.get(position).name());
+    Set<List<String>> paths = new HashSet<>(bound.query.select.fieldsOf(name));
+    bound.query.filters().forEach(filter -> paths.addAll(filter.fieldsOf(name)));
+    if (file.get(position).type() instanceof Nested
+        && isReadAsStored(name)
+        && !bound.query.isListed(name)
+        && !paths.isEmpty()
+        && !paths.contains(List.of())) {
+      neededFields.put(position, paths);
+    }
+  }
+
+  /** Whether the files have an output column that the sample lacks, or has at another type. */
   public boolean addsToOutput() {
-    return file.columns().stream()
-        .filter(column -> bound.outputs(column.name()))
-        .anyMatch(
-            column -> !typeIn(bound.sampled(), column.name()).equals(Optional.of(column.type())));
+    return addsToOutput;
+  }
+
+  /** {@code --date-column} is left out, since no row may go before its date has been checked. */
+  private List<Term> terms() {
+    List<Term> all = new ArrayList<>();
+    for (JsonNode conjunct : conjuncts) {
+      Clause part = Objects.requireNonNull(bound.query.where).part(conjunct);
+      if (!part.usesUnnamedColumns()) {
+        all.add(new Term(positions(part::reads), () -> bound.repeatableSqlOf(conjunct)));
+      }
+    }
+    for (ValueList list : bound.query.lists) {
+      all.add(
+          new Term(
+              positions(list.column()::equalsIgnoreCase),
+              () -> Optional.of(list.predicate(bound.typeOf(list.column())))));
+    }
+    String dateColumn = bound.datePartitionColumn();
+    if (!dates.isAll() && bound.query.date == null && dateColumn != null) {
+      file.find(dateColumn)
+          .ifPresent(
+              column ->
+                  all.add(
+                      new Term(
+                          List.of(file.indexOf(dateColumn)),
+                          () ->
+                              Optional.of(
+                                  DateFilter.predicate(
+                                      Sql.name(dateColumn), column.type(), dates)))));
+    }
+    return all;
+  }
+
+  /** For each group of the filter's terms that read the same columns, those columns. */
+  public Set<List<Integer>> termColumns() {
+    return terms.keySet();
+  }
+
+  /** SQL that every matching row passes, on just these columns; empty if there is none. */
+  public Optional<String> termsOn(List<Integer> columns) {
+    return termSql.computeIfAbsent(
+        columns,
+        first ->
+            terms.getOrDefault(columns, List.of()).stream()
+                .flatMap(term -> term.sql().get().stream())
+                .reduce((one, other) -> one + " AND " + other));
   }
 
   /**
@@ -87,12 +175,13 @@ public final class Pushdown {
    *     that it stops the pull
    */
   public Condition condition(Dates expected) {
+    return conditions.computeIfAbsent(expected, this::conditionFor);
+  }
+
+  private Condition conditionFor(Dates expected) {
     ParsedQuery query = bound.query;
     var extractor = new PredicateExtractor(file, this::isReadAsStored);
-    List<Condition> parts = new ArrayList<>();
-    if (query.where != null) {
-      parts.add(extractor.of(query.where.tree));
-    }
+    List<Condition> parts = new ArrayList<>(List.of(extractor.ofAll(conjuncts)));
     query.lists.forEach(list -> parts.add(list.condition(bound.typeOf(list.column()), extractor)));
     String dateColumn =
         query.date == null

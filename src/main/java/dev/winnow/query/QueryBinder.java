@@ -166,6 +166,15 @@ final class QueryBinder {
     }
   }
 
+  boolean binds(String expression) {
+    try {
+      query.engine.describe("SELECT " + leading + expression + noRows);
+      return true;
+    } catch (SqlFailure refused) {
+      return false;
+    }
+  }
+
   private Schema describe(Clause clause, String statement) {
     try {
       return query.engine.describe(statement);

@@ -1,6 +1,8 @@
 package dev.winnow.query;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.winnow.duckdb.Engine;
 import dev.winnow.duckdb.Sql;
 import dev.winnow.duckdb.SqlFailure;
@@ -8,6 +10,7 @@ import dev.winnow.model.Schema;
 import dev.winnow.support.Disk;
 import dev.winnow.support.Failures;
 import dev.winnow.support.Json;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -80,6 +83,33 @@ public final class SqlParser {
               + " takes expressions that work row by row, and no further clause or statement."
               + " For DISTINCT, GROUP BY, ORDER BY or LIMIT, pull first and use `winnow query`.");
     }
+  }
+
+  /** An expression as SQL. Empty unless that parses as the same expression again. */
+  static Optional<String> textOf(Engine engine, JsonNode expression) {
+    JsonNode statement = serialize(engine, "SELECT 1");
+    ((ArrayNode) statement.findValue("select_list")).removeAll().add(expression);
+    try {
+      String select = engine.value("SELECT json_deserialize_sql(" + Sql.text(statement) + ")");
+      JsonNode again = serialize(engine, select).findPath("select_list").path(0);
+      return Optional.of(select.substring("SELECT ".length()))
+          .filter(sql -> withoutLocations(again).equals(withoutLocations(expression)));
+    } catch (SqlFailure unprintable) {
+      return Optional.empty();
+    }
+  }
+
+  private static JsonNode withoutLocations(JsonNode tree) {
+    JsonNode copy = tree.deepCopy();
+    forgetLocations(copy);
+    return copy;
+  }
+
+  private static void forgetLocations(JsonNode node) {
+    if (node instanceof ObjectNode object) {
+      object.remove(List.of("query_location", "query_location_length"));
+    }
+    node.forEach(SqlParser::forgetLocations);
   }
 
   /** Whether two select lists or expressions differ only in spacing, comments and keyword case. */

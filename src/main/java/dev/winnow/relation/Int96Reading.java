@@ -48,7 +48,11 @@ public record Int96Reading(Int96Unit unit, Schema columns, Map<Integer, String> 
             "SELECT * FROM " + Sql.parquet(files, columns.size(), Int96Unit.NANOSECONDS));
     return new Int96Reading(
         Int96Unit.NANOSECONDS,
-        columns.map(column -> column.withType(read.get(columns.indexOf(column.name())).type())),
+        columns.map(
+            column ->
+                positions.contains(columns.indexOf(column.name()))
+                    ? column.withType(read.get(columns.indexOf(column.name())).type())
+                    : column),
         refusals);
   }
 

@@ -159,8 +159,12 @@ final class BatchExecutor {
 
   /** Whether DuckDB can read the files at all; if so, a failure was the query's. */
   boolean isReadable(Batch batch) {
+    return isReadable(batch, "COLUMNS(*)");
+  }
+
+  boolean isReadable(Batch batch, String columns) {
     try {
-      engine.rows("SELECT max(hash(COLUMNS(*))) FROM " + batch.scan());
+      engine.rows("SELECT max(hash(" + columns + ")) FROM " + batch.scan());
       return true;
     } catch (SqlFailure damaged) {
       return false;

@@ -1,5 +1,6 @@
 package dev.winnow.scan;
 
+import dev.winnow.io.LocalCopy;
 import dev.winnow.model.Dates;
 import dev.winnow.model.TypeOrigin;
 import dev.winnow.query.Batch;
@@ -16,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  */
 record FetchedSplit(
     Split split,
-    OpenFile file,
+    LocalCopy copy,
     Dates trimmedTo,
     Batch.@Nullable Shape shape,
     Place place,
@@ -26,12 +27,12 @@ record FetchedSplit(
     SERVER
   }
 
-  static FetchedSplit of(Split split, OpenFile file, Batch.Shape shape, Place place, long bytes) {
-    return new FetchedSplit(split, file, shape.dates(), shape, place, bytes);
+  static FetchedSplit of(Split split, LocalCopy copy, Batch.Shape shape, Place place, long bytes) {
+    return new FetchedSplit(split, copy, shape.dates(), shape, place, bytes);
   }
 
-  static FetchedSplit withoutRows(Split split, OpenFile file, Dates trimmedTo) {
-    return new FetchedSplit(split, file, trimmedTo, null, Place.LOCAL_COPY, 0);
+  static FetchedSplit withoutRows(Split split, LocalCopy copy, Dates trimmedTo) {
+    return new FetchedSplit(split, copy, trimmedTo, null, Place.LOCAL_COPY, 0);
   }
 
   TypeOrigin typeOrigin() {
@@ -49,8 +50,8 @@ record FetchedSplit(
     for (FetchedSplit fetched : splits) {
       locations.add(
           fetched.place == Place.SERVER
-              ? fetched.file.copy().source().location()
-              : fetched.file.localFile().toString());
+              ? fetched.copy.source().location()
+              : fetched.copy.file().path().toString());
       keys.add(fetched.split.id().key());
     }
     return new Batch(shape, locations, keys);

@@ -18,8 +18,6 @@ import java.util.Optional;
  * Fetches enough of a file to tell its format and columns: a Parquet file's footer, or a CSV file.
  */
 final class FormatDetector {
-  /** A parsed footer takes several times its length in the heap, which is dearer than disk. */
-  private static final int FOOTER_WEIGHT = 128;
 
   private static final int USUAL_GZIP_RATIO = 5;
   private static final int PEEK_BYTES = 512 * 1024;
@@ -141,7 +139,7 @@ final class FormatDetector {
     // The threshold varies by file, so that near the break-even point both ways are in use. With
     // one threshold, all files would swing between exhausting the link and exhausting the
     // connections.
-    double wholeFileBias = 0.4 + 0.1 * (double) (copy.priority() * 3 % 8);
+    double wholeFileBias = 0.4 + 0.1 * (double) (copy.fileNumber() * 3 % 8);
     boolean whole =
         size <= LARGEST_TAKEN_WHOLE
             && (double) size
@@ -154,14 +152,15 @@ final class FormatDetector {
   private FileContent readFooter(LocalCopy copy) {
     fetchTail(copy);
     Span location = Footer.locate(copy.file(), copy.size());
-    copy.addOverhead(location.length() * FOOTER_WEIGHT);
+    copy.reserveFooter(location.length());
+    copy.reserve(location.length());
     copy.fetch(Spans.of(location));
     return cpu.run(() -> parseFooter(copy, location));
   }
 
   private FileContent parseFooter(LocalCopy copy, Span location) {
     var footer = new Footer(copy.file(), location);
-    // Offset indexes lie just before the footer; short ones are worth taking along.
+    // Page indexes lie just before the footer; short ones are worth taking along.
     long indexBytes = location.start() - footer.indexStart();
     fetcher
         .hints()

@@ -4,13 +4,17 @@ import dev.winnow.duckdb.Engine;
 import dev.winnow.duckdb.Httpfs;
 import dev.winnow.http.Http;
 import dev.winnow.http.Origin;
+import dev.winnow.io.LocalCopy;
 import dev.winnow.model.Dates;
+import dev.winnow.model.Spans;
 import dev.winnow.parquet.ColumnTraits;
-import dev.winnow.parquet.Excerpt;
 import dev.winnow.parquet.Footer;
+import dev.winnow.parquet.Pruner;
+import dev.winnow.parquet.RowSelection;
 import dev.winnow.query.Batch;
 import dev.winnow.query.BoundQuery;
 import dev.winnow.query.Pushdown;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 
 /**
@@ -36,31 +40,32 @@ final class HttpfsReader implements ParquetReader {
   }
 
   @Override
-  public FetchedSplit read(Split split, OpenFile file, FileContent.Parquet parquet, Dates dates) {
-    String location = file.copy().source().location();
-    if (file.copy().isWhole() || Origin.of(location).isEmpty()) {
-      return local.read(split, file, parquet, dates);
+  public List<Planned> plan(Split split, LocalCopy copy, FileContent.Parquet parquet, Dates dates) {
+    String location = copy.source().location();
+    if (copy.isWhole() || Origin.of(location).isEmpty()) {
+      return local.plan(split, copy, parquet, dates);
     }
     if (!proxyIsSet.getAndSet(true)) {
       Httpfs.useProxy(engine, http.proxyFor(location));
     }
     var pushdown = new Pushdown(query, parquet.columns(), dates);
-    Excerpt needed =
-        Excerpt.of(
-            parquet.footer(),
-            pushdown.neededColumns(),
-            pushdown.condition(query.expectedDays(split.file().id().key())));
     Footer footer = parquet.footer();
-    if (needed.rowCount() == 0
+    RowSelection rows =
+        new Pruner(footer, pushdown.condition(query.expectedDays(split.id().key())), Spans.NONE)
+            .selection();
+    if (rows.rowCount() == 0
         || ColumnTraits.needsExcerpt(footer, pushdown.neededColumns())
         || pushdown.neededColumns().stream()
             .anyMatch(column -> ColumnTraits.hasInt96(footer, column))) {
-      return local.read(split, file, parquet, dates);
+      return local.plan(split, copy, parquet, dates);
     }
-    http.traffic().countExternal(needed.spans().size());
+    long bytes = rows.chunkBytes(pushdown.neededColumns()).size();
+    http.traffic().countExternal(bytes);
     var shape = Batch.Shape.whole(parquet.columns(), null, dates);
     // It takes no scratch space, and DuckDB needs many files at once to keep the link busy.
-    return FetchedSplit.of(
-        split, file, shape, FetchedSplit.Place.SERVER, needed.spans().size() / 32);
+    return List.of(
+        new Planned(
+            split,
+            same -> FetchedSplit.of(split, copy, shape, FetchedSplit.Place.SERVER, bytes / 32)));
   }
 }

@@ -62,6 +62,6 @@ final class HttpfsRetries {
   }
 
   private static ByteSource sourceOf(FetchedSplit fetched) {
-    return fetched.file().copy().source();
+    return fetched.copy().source();
   }
 }

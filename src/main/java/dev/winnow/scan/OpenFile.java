@@ -1,7 +1,6 @@
 package dev.winnow.scan;
 
 import dev.winnow.io.LocalCopy;
-import java.nio.file.Path;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -26,11 +25,6 @@ final class OpenFile {
 
   LocalCopy copy() {
     return copy;
-  }
-
-  /** What DuckDB reads. */
-  synchronized Path localFile() {
-    return content instanceof FileContent.Csv csv ? csv.file() : copy.file().path();
   }
 
   /** For the time before the query is bound. */

@@ -1,16 +1,19 @@
 package dev.winnow.scan;
 
+import dev.winnow.duckdb.Sql;
 import dev.winnow.duckdb.SqlFailure;
+import dev.winnow.parquet.RowSelection;
 import dev.winnow.query.Batch;
 import dev.winnow.support.Tasks;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 
 /** Has DuckDB run the user's own filter on excerpts of its columns, and tell which rows pass. */
 final class RowSelector {
-  private record Request(FetchedSplit fetched, CompletableFuture<BitSet> rows) {}
+  private record Request(FetchedSplit fetched, CompletableFuture<Optional<BitSet>> rows) {}
 
   private final BatchExecutor executor;
   private final Batcher<Request> batcher;
@@ -20,10 +23,23 @@ final class RowSelector {
     this.batcher = new Batcher<>(tasks, 1, 0, Request::fetched, this::execute);
   }
 
-  BitSet matchingRows(FetchedSplit excerpt) {
+  /** {@code excerpt} holds {@code rows}. */
+  RowSelection narrow(RowSelection rows, FetchedSplit excerpt) {
     var request = new Request(excerpt, new CompletableFuture<>());
     batcher.add(request);
-    return Tasks.await(request.rows());
+    return Tasks.await(request.rows()).map(rows::narrowedTo).orElse(rows);
+  }
+
+  /** SQL cannot make a map with a key twice, though a file can hold one. */
+  boolean canReassemble(FetchedSplit excerpt) {
+    Batch.Shape shape = Objects.requireNonNull(excerpt.shape());
+    List<Integer> maps =
+        shape.excerpts().shredded().stream()
+            .filter(i -> shape.columns().get(i).type().toString().contains("MAP("))
+            .toList();
+    return maps.isEmpty()
+        || executor.isReadable(
+            FetchedSplit.batchOf(shape, List.of(excerpt)), Sql.join(maps, i -> "c" + i));
   }
 
   private void execute(List<Request> requests) {
@@ -33,10 +49,16 @@ final class RowSelector {
       try {
         List<BitSet> rows = executor.probe(batch);
         for (int i = 0; i < rows.size(); i++) {
-          requests.get(i).rows().complete(rows.get(i));
+          requests.get(i).rows().complete(Optional.of(rows.get(i)));
         }
       } catch (SqlFailure failure) {
-        if (requests.size() == 1) {
+        if (requests.size() == 1
+            && batch.shape().excerpts().filter() instanceof Batch.Filter.Terms) {
+          // A term may rely on another to keep bad values from it, so only the whole filter can
+          // fail.
+          requests.get(0).rows().complete(Optional.empty());
+          return;
+        } else if (requests.size() == 1) {
           throw FailureDiagnosis.of(failure, executor, batch, splits.get(0).split());
         }
         // One at a time, to find out which file it was.

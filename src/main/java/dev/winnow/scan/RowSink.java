@@ -3,9 +3,11 @@ package dev.winnow.scan;
 import dev.winnow.model.FileId;
 import dev.winnow.model.MalformedRow;
 import dev.winnow.model.ScannedFiles;
+import dev.winnow.model.Spans;
 import dev.winnow.model.StagedRows;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Where a scan's rows go. Several threads call it at once. */
@@ -23,4 +25,12 @@ public interface RowSink {
 
   /** Called before {@link #accept} for the same file. */
   default void acceptRejects(FileId file, List<MalformedRow> rows) {}
+
+  /**
+   * The ordinals of the file's row groups that an interrupted reading like this one has delivered
+   * already.
+   */
+  default Spans stagedRowGroups(Split split, Supplier<String> footerDigest) {
+    return Spans.NONE;
+  }
 }

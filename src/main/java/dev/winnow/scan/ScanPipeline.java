@@ -1,18 +1,20 @@
 package dev.winnow.scan;
 
 import dev.winnow.io.Fetcher;
+import dev.winnow.io.LocalCopy;
 import dev.winnow.model.FileId;
 import dev.winnow.query.BoundQuery;
 import dev.winnow.source.SourceFile;
 import dev.winnow.support.Failure;
 import dev.winnow.support.Failures;
 import dev.winnow.support.FileFailure;
+import dev.winnow.support.PriorityPool;
 import dev.winnow.support.Tasks;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -39,6 +41,7 @@ public final class ScanPipeline {
   private final FormatDetector detector;
   private final ProgressTracker tracker;
   private final StageFactory factory;
+  private final PriorityPool splitWorkers;
   private final Reports reports = new Reports();
   private final CompletableFuture<Stages> stages = new CompletableFuture<>();
   private final Map<FileId, OpenFile> openFiles = new ConcurrentHashMap<>();
@@ -64,6 +67,7 @@ public final class ScanPipeline {
     this.detector = detector;
     this.tracker = tracker;
     this.factory = factory;
+    this.splitWorkers = new PriorityPool(tasks, maxWorkers);
   }
 
   /** Enough of a file to tell its columns. Scanning it afterwards fetches nothing twice. */
@@ -96,7 +100,10 @@ public final class ScanPipeline {
   public synchronized void start(BoundQuery query, RowSink sink) {
     if (!stages.isDone()) {
       // A sampled file that is not due would hold its share for good, and others would wait for it.
-      openFiles.values().forEach(file -> file.copy().releaseShare());
+      for (OpenFile file : openFiles.values()) {
+        file.copy().releaseShare();
+        file.copy().releaseFooter();
+      }
       fetcher.enforceBudget();
       stages.complete(factory.create(query, sink, reports));
     }
@@ -123,27 +130,69 @@ public final class ScanPipeline {
 
   private void process(Split split) {
     OpenFile file = open(split.file());
+    LocalCopy copy = file.copy();
     boolean handedOn = false;
     try {
+      tracker.started(split, copy::progress);
       if (!stages.isDone()) {
         file.prefetch();
       }
       Stages ready = Tasks.await(stages);
-      Optional<FetchedSplit> fetched = ready.reader().read(split, file);
-      if (fetched.isPresent()) {
-        file.copy().finish();
-        ready.stager().add(fetched.get());
+      List<ParquetReader.Planned> planned = ready.reader().plan(split, file);
+      if (planned.size() == 1) {
+        tracker.cut(split.file(), 1);
+        fetch(planned.get(0), copy, ready);
         handedOn = true;
+      } else if (!planned.isEmpty()) {
+        fetchSideBySide(planned, copy, ready);
       }
     } finally {
       if (!handedOn) {
-        file.copy().close();
+        copy.close();
       }
       // The sample may still ask for a file that has failed, and should not try it again.
       if (stages.isDone()) {
         openFiles.remove(split.id());
       }
     }
+  }
+
+  private void fetch(ParquetReader.Planned planned, LocalCopy copy, Stages ready) {
+    tracker.started(planned.split(), copy::progress);
+    FetchedSplit fetched = planned.fetch().apply(copy);
+    copy.finish();
+    ready.stager().add(fetched);
+  }
+
+  /**
+   * Each split has a copy of its own. The file's stays open, since they start with what it holds.
+   */
+  private void fetchSideBySide(List<ParquetReader.Planned> planned, LocalCopy file, Stages ready) {
+    tracker.cut(planned.get(0).split().file(), planned.size());
+    file.releaseShare();
+    List<Future<?>> fetches = new ArrayList<>();
+    for (ParquetReader.Planned each : planned) {
+      int number = fetches.size();
+      fetches.add(
+          splitWorkers.submit(
+              file.priorityOfSplit(number),
+              () -> {
+                if (!isStopped() && !failures.containsKey(each.split().id())) {
+                  LocalCopy copy = file.copyForSplit(number);
+                  try {
+                    fetch(each, copy, ready);
+                  } catch (RuntimeException | Error e) {
+                    copy.close();
+                    reports.failed(each.split(), e);
+                  }
+                }
+              }));
+    }
+    Tasks.awaitAll(fetches);
+  }
+
+  private synchronized boolean isStopped() {
+    return stoppedBy != null;
   }
 
   /** Starts no further split. Those in flight go on only if they can still add to the progress. */
@@ -209,13 +258,13 @@ public final class ScanPipeline {
   private final class Reports implements Outcomes {
     @Override
     public void staged(List<Split> splits, long rows) {
-      tracker.read(splits.stream().map(Split::file).toList(), rows);
+      tracker.read(splits, rows);
     }
 
     @Override
     public void failed(Split split, Throwable thrown) {
       if (thrown instanceof FileFailure failure) {
-        failures.put(split.id(), failure.in(split.file()));
+        failures.putIfAbsent(split.id(), failure.in(split.file()));
       } else {
         stop(Failures.of(thrown));
       }

@@ -74,7 +74,10 @@ public final class Scanner {
           var executor = new BatchExecutor(query, messages);
           var selector = new RowSelector(tasks, executor);
           ParquetReader reader =
-              new RangeReader(fetcher, cpu, schemas, query, selector, limit.matchingRows());
+              new RangeReader(
+                  new SplitFetch.Context(fetcher, cpu, query, selector, limit.matchingRows()),
+                  schemas,
+                  sink);
           if (options.reader() == Settings.Reader.HTTPFS) {
             reader = new HttpfsReader(engine, http, query, reader);
           }

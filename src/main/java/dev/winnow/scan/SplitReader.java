@@ -1,5 +1,6 @@
 package dev.winnow.scan;
 
+import dev.winnow.io.LocalCopy;
 import dev.winnow.model.Column;
 import dev.winnow.model.Dates;
 import dev.winnow.model.Messages;
@@ -13,6 +14,7 @@ import dev.winnow.query.SourceTypes;
 import dev.winnow.support.Disk;
 import dev.winnow.support.Failures;
 import dev.winnow.types.WholeNumbers;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -35,26 +37,28 @@ final class SplitReader {
     this.missing = new MissingColumns(query);
   }
 
-  /** Empty if the file needs wider types, which has then been reported. */
-  Optional<FetchedSplit> read(Split split, OpenFile file) {
+  /** None if the file needs wider types, which has then been reported. */
+  List<ParquetReader.Planned> plan(Split split, OpenFile file) {
     FileContent content = file.content();
+    LocalCopy copy = file.copy();
     if (content instanceof FileContent.Parquet parquet) {
       requireExactDecimals(parquet);
       check(parquet.columns());
       return fits(split, parquet.columns(), TypeOrigin.STORED)
-          ? Optional.of(
-              parquetReader.read(split, file, parquet, trimmedDays(split, parquet.columns())))
-          : Optional.empty();
-    } else if (content instanceof FileContent.Csv csv) {
-      return readCsv(split, file, csv);
+          ? parquetReader.plan(split, copy, parquet, trimmedDays(split, parquet.columns()))
+          : List.of();
     }
-    return Optional.of(FetchedSplit.withoutRows(split, file, split.dates()));
+    Optional<FetchedSplit> fetched =
+        content instanceof FileContent.Csv csv
+            ? readCsv(split, copy, csv)
+            : Optional.of(FetchedSplit.withoutRows(split, copy, split.dates()));
+    return fetched.map(whole -> new ParquetReader.Planned(split, same -> whole)).stream().toList();
   }
 
   /**
    * The values of known columns are checked as they are staged, so only new columns are typed here.
    */
-  private Optional<FetchedSplit> readCsv(Split split, OpenFile file, FileContent.Csv csv) {
+  private Optional<FetchedSplit> readCsv(Split split, LocalCopy copy, FileContent.Csv csv) {
     Schema columns = csv.format().columns();
     csv.format().requireHeaderLike(query.sampled());
     check(columns);
@@ -80,7 +84,7 @@ final class SplitReader {
     }
     var shape = Batch.Shape.whole(columns, csv.format(), trimmedDays(split, columns));
     return Optional.of(
-        FetchedSplit.of(split, file, shape, FetchedSplit.Place.LOCAL_COPY, Disk.size(csv.file())));
+        FetchedSplit.of(split, copy, shape, FetchedSplit.Place.LOCAL_COPY, Disk.size(csv.file())));
   }
 
   private void check(Schema columns) {

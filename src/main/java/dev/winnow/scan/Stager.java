@@ -4,7 +4,6 @@ import dev.winnow.csv.CsvCheck;
 import dev.winnow.csv.CsvFormat;
 import dev.winnow.duckdb.SqlFailure;
 import dev.winnow.model.Dates;
-import dev.winnow.model.FileId;
 import dev.winnow.model.Messages;
 import dev.winnow.model.ScannedFiles;
 import dev.winnow.model.Schema;
@@ -65,7 +64,7 @@ final class Stager {
     } catch (RuntimeException | OutOfMemoryError e) {
       outcomes.failed(splits.get(0).split(), e);
     } finally {
-      splits.forEach(fetched -> fetched.file().copy().close());
+      splits.forEach(fetched -> fetched.copy().close());
     }
   }
 
@@ -124,7 +123,7 @@ final class Stager {
 
   private void stageChecked(FetchedSplit fetched, Batch batch) {
     CsvFormat csv = Objects.requireNonNull(batch.shape().csv());
-    Path file = fetched.file().localFile();
+    Path file = fetched.copy().file().path();
     CsvCheck.Checked checked =
         csvCheck.of(
             file,
@@ -163,7 +162,10 @@ final class Stager {
   private void run(List<FetchedSplit> splits, @Nullable Batch batch) {
     outcomes.requireNotAborted();
     FetchedSplit first = splits.get(0);
-    List<FileId> files = splits.stream().map(fetched -> fetched.split().id()).toList();
+    List<ScannedFiles.Piece> files =
+        splits.stream()
+            .map(fetched -> new ScannedFiles.Piece(fetched.split().id(), fetched.split().run()))
+            .toList();
     StagedRows staged = null;
     if (batch != null) {
       // Each try at the server takes the links as they are then.

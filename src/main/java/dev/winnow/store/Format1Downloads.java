@@ -77,6 +77,7 @@ public final class Format1Downloads {
                 0,
                 TypeOrigin.STORED,
                 "",
+                null,
                 null));
         files.add(
             OutputFile.downloaded(

@@ -29,7 +29,11 @@ public record Holdings(
         damaged.stream().flatMap(file -> file.sources().stream()).collect(Collectors.toSet());
     return new Holdings(
         state.holdings().stream()
-            .map(holding -> affected.contains(holding.id()) ? holding.damaged() : holding)
+            .map(
+                holding ->
+                    holding.splits().stream().anyMatch(split -> affected.contains(split.id()))
+                        ? holding.damaged()
+                        : holding)
             .toList(),
         Optional.ofNullable(state.sampled()),
         state.partialPartitions());
@@ -37,13 +41,21 @@ public record Holdings(
 
   /** These and a shard's, whose ids are moved past these. */
   Holdings with(Holdings shard) {
-    int offset = files.stream().mapToInt(Holding::id).max().orElse(-1) + 1;
+    int offset =
+        files.stream()
+                .flatMap(holding -> holding.splits().stream())
+                .mapToInt(IngestedFile::id)
+                .max()
+                .orElse(-1)
+            + 1;
     List<Holding> all = new ArrayList<>(files);
     for (Holding holding : shard.files) {
-      IngestedFile source = holding.source();
+
       all.add(
           new Holding(
-              source.renumbered(source.id() + offset, source.schema(), null),
+              holding.splits().stream()
+                  .map(split -> split.renumbered(offset, split.schema(), null))
+                  .toList(),
               holding.state(),
               false,
               false));

@@ -3,7 +3,7 @@ package dev.winnow.store;
 import dev.winnow.io.LocalParquet;
 import dev.winnow.model.Span;
 import dev.winnow.model.Spans;
-import dev.winnow.store.journal.Holding;
+import dev.winnow.store.journal.IngestedFile;
 import dev.winnow.store.journal.JournalEntry;
 import dev.winnow.store.journal.OutputFile;
 import dev.winnow.store.journal.StagedFile;
@@ -99,9 +99,6 @@ public final class IntegrityCheck {
         affected.addAll(file.sources().list());
       }
     }
-    return Spans.of(affected)
-        .intersect(
-            Spans.ofEach(
-                state.holdings().stream().filter(Holding::isStaged).map(Holding::id).toList()));
+    return Spans.of(affected).intersect(IngestedFile.idsOf(state.stagedSources()));
   }
 }

@@ -20,7 +20,7 @@ final class Shards {
       var shard = new Store(folder.withState(state), Holdings.NONE, messages);
       shard.checkFiles();
       StoreState theirs = shard.state();
-      if (!theirs.holdings().isEmpty()) {
+      if (!theirs.holdsNothing()) {
         if (!identity.isSameButForTypes(theirs)) {
           throw identity.conflictWith(theirs, folder.data());
         }

@@ -3,11 +3,12 @@ package dev.winnow.store;
 import dev.winnow.model.Dates;
 import dev.winnow.model.FileId;
 import dev.winnow.model.Partitioning;
+import dev.winnow.model.RowGroupRun;
 import dev.winnow.model.ScannedFiles;
 import dev.winnow.model.Schema;
+import dev.winnow.model.Spans;
 import dev.winnow.model.StagedRows;
 import dev.winnow.model.TypeOrigin;
-import dev.winnow.store.journal.Holding;
 import dev.winnow.store.journal.IngestedFile;
 import dev.winnow.store.journal.Journal;
 import dev.winnow.store.journal.JournalEntry;
@@ -17,7 +18,12 @@ import dev.winnow.store.journal.StoreState;
 import dev.winnow.support.Disk;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -88,12 +94,8 @@ public final class Staging {
         int id = journal.nextSource() + sources.size();
         sources.addAll(
             ingested(
-                new ScannedFiles(
-                    List.of(download.source()),
-                    download.dates(),
-                    true,
-                    TypeOrigin.STORED,
-                    Schema.EMPTY),
+                ScannedFiles.whole(
+                    download.source(), download.dates(), true, TypeOrigin.STORED, Schema.EMPTY),
                 stamp,
                 id));
         files.add(download.file().renumbered(journal.numberOf(Schema.EMPTY), id));
@@ -106,10 +108,24 @@ public final class Staging {
     int schema = journal.numberOf(scanned.schema());
     Integer provenance = stamp.provenance() == null ? null : journal.numberOf(stamp.provenance());
     List<IngestedFile> sources = new ArrayList<>();
-    for (FileId file : scanned.files()) {
+    for (ScannedFiles.Piece piece : scanned.files()) {
+      FileId file = piece.file();
+      RowGroupRun run = piece.run();
+      int id = firstId + sources.size();
+      IngestedFile.Share share =
+          run == null
+              ? null
+              : new IngestedFile.Share(
+                  readingOf(
+                          split ->
+                              split.isSplitOf(
+                                  file, scanned.dates(), stamp.signature(), run::footer),
+                          sources)
+                      .orElse(id),
+                  run);
       sources.add(
           new IngestedFile(
-              firstId + sources.size(),
+              id,
               file,
               scanned.dates(),
               scanned.untrimmed(),
@@ -117,9 +133,30 @@ public final class Staging {
               schema,
               scanned.typeOrigin(),
               stamp.signature(),
-              provenance));
+              provenance,
+              share));
     }
     return sources;
+  }
+
+  /**
+   * The reading that a split goes on with: an unfinished one of the journal, or one that this batch
+   * begins.
+   */
+  private Optional<Integer> readingOf(
+      Predicate<IngestedFile> isOfItsKind, List<IngestedFile> batch) {
+    return Stream.concat(
+            journal.unfinishedReading(isOfItsKind).stream(), batch.stream().filter(isOfItsKind))
+        .findFirst()
+        .map(IngestedFile::split)
+        .map(IngestedFile.Share::reading);
+  }
+
+  /** The ordinals of the row groups that an unfinished reading of this kind has staged. */
+  public Spans stagedRowGroups(
+      FileId file, Dates dates, String signature, Supplier<String> footerDigest) {
+    return IngestedFile.rowGroupsOf(
+        journal.unfinishedReading(split -> split.isSplitOf(file, dates, signature, footerDigest)));
   }
 
   /**
@@ -129,17 +166,15 @@ public final class Staging {
   void stageAll(StoreState shard) {
     int offset = journal.nextSource();
     List<IngestedFile> sources = new ArrayList<>();
-    for (Holding holding : shard.holdings()) {
-      IngestedFile source = holding.source();
+    for (IngestedFile source :
+        shard.stagedSources().sorted(Comparator.comparingInt(IngestedFile::id)).toList()) {
       Integer provenance =
           source.provenance() == null
               ? null
               : journal.numberOf(shard.provenances().get(source.provenance()));
       sources.add(
           source.renumbered(
-              source.id() + offset,
-              journal.numberOf(shard.schemas().get(source.schema())),
-              provenance));
+              offset, journal.numberOf(shard.schemas().get(source.schema())), provenance));
     }
     store.record(
         new JournalEntry.Staged(

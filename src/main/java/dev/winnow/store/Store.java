@@ -4,6 +4,7 @@ import dev.winnow.model.Messages;
 import dev.winnow.model.Span;
 import dev.winnow.model.Spans;
 import dev.winnow.store.journal.Holding;
+import dev.winnow.store.journal.IngestedFile;
 import dev.winnow.store.journal.Journal;
 import dev.winnow.store.journal.JournalEntry;
 import dev.winnow.store.journal.OutputFile;
@@ -177,6 +178,15 @@ public final class Store {
 
   /** For the end of a run that left nothing to do. */
   public synchronized void tidy() {
+    // Of a file that has since been revised, withdrawn or read at other types.
+    if (state().isSettled() && !state().unfinishedSplits().isEmpty()) {
+      commit(
+          JournalEntry.Publish.dropping(
+              IngestedFile.idsOf(state().unfinishedSplits().stream()),
+              Spans.NONE,
+              state().layout(),
+              List.of()));
+    }
     journal.shorten();
     if (state().holdings().stream()
         .noneMatch(holding -> holding.state() == Holding.State.NEEDS_REREAD)) {

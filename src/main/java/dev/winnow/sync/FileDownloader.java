@@ -4,8 +4,8 @@ import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.SPARSE;
 import static java.nio.file.StandardOpenOption.WRITE;
 
+import dev.winnow.io.Budget;
 import dev.winnow.io.CostModel;
-import dev.winnow.io.ScratchBudget;
 import dev.winnow.model.ByteSource;
 import dev.winnow.model.FileId;
 import dev.winnow.model.Span;
@@ -28,6 +28,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 
 /**
@@ -45,7 +46,7 @@ public final class FileDownloader {
   private final OutputFolder folder;
   private final PartialFiles partials;
   private final HttpPolicy policy;
-  private final ScratchBudget budget;
+  private final Budget budget;
   private final ProgressTracker tracker;
   private final Tasks tasks;
 
@@ -54,7 +55,7 @@ public final class FileDownloader {
     this.folder = folder;
     this.partials = new PartialFiles(folder);
     this.policy = policy;
-    this.budget = new ScratchBudget(Math.min(BYTES_IN_FLIGHT, policy.maxBytes() / 4));
+    this.budget = new Budget(Math.min(BYTES_IN_FLIGHT, policy.maxBytes() / 4));
     this.tracker = tracker;
     this.tasks = tasks;
     budget.enforce();
@@ -97,18 +98,21 @@ public final class FileDownloader {
 
   private Path save(Job job) {
     SourceFile file = job.split().file();
-    ScratchBudget.Share share = budget.new Share();
+    Budget.Share share = budget.new Share(job.priority());
     try {
       share.growTo(Math.min(ROUND_BYTES / 2, file.size()));
-      Disk.run(() -> transfer(file, job.priority()));
+      var saved = new AtomicLong();
+      tracker.started(
+          job.split(), () -> Math.min(1, (double) saved.get() / (double) Math.max(1, file.size())));
+      Disk.run(() -> transfer(file, job.priority(), saved));
     } finally {
       share.resize(0);
     }
-    tracker.read(List.of(file), 0);
+    tracker.read(List.of(job.split()), 0);
     return partials.finish(file.id());
   }
 
-  private void transfer(SourceFile file, int priority) throws IOException {
+  private void transfer(SourceFile file, int priority, AtomicLong saved) throws IOException {
     ByteSource source = file.bytes().get();
     boolean sizeIsKnown = source.size() != FileId.UNKNOWN_SIZE;
     long size = sizeIsKnown ? source.size() : 1;
@@ -116,13 +120,17 @@ public final class FileDownloader {
     try (FileChannel partial =
         FileChannel.open(partials.pathOf(file.id()), CREATE, SPARSE, WRITE)) {
       partial.truncate(done);
+      saved.set(done);
       while (done < size) {
         Spans round = Spans.of(new Span(done, Math.min(size, done + ROUND_BYTES)));
         Spans written =
             source.read(
                 new CostModel(0).requests(round, Spans.NONE),
                 priority,
-                (offset, bytes) -> Disk.writeFully(partial, bytes, offset));
+                (offset, bytes) -> {
+                  saved.addAndGet(bytes.remaining());
+                  Disk.writeFully(partial, bytes, offset);
+                });
         partial.force(false);
         done = sizeIsKnown ? written.reachFrom(done) : size;
         if (done < size) {

@@ -2,7 +2,6 @@ package dev.winnow.sync;
 
 import dev.winnow.model.FileId;
 import dev.winnow.model.Messages;
-import dev.winnow.model.Spans;
 import dev.winnow.options.Settings.Withdrawn;
 import dev.winnow.scan.ProgressTracker;
 import dev.winnow.scan.Split;
@@ -84,7 +83,7 @@ public final class FileIngester implements Ingester {
                   file == null
                       ? store.folder().damagedDownload(holding.id())
                       : store.folder().data().resolve(file.path()));
-      onDisk.add(deleted ? new Holding(holding.source(), holding.state(), false, false) : holding);
+      onDisk.add(deleted ? new Holding(holding.splits(), holding.state(), false, false) : holding);
     }
     return new SyncState(onDisk, "", holdings.partialPartitions());
   }
@@ -136,7 +135,7 @@ public final class FileIngester implements Ingester {
         new DownloadPlaces(
             store,
             plan.files().stream().map(Split::id).toList(),
-            Spans.ofEach(plan.leaving().stream().map(Holding::id).toList()),
+            Holding.idsOf(plan.leaving()),
             catalog::fileNameOf);
     List<FileDownloader.Job> jobs = new ArrayList<>();
     for (Split split : FileSamples.spread(plan.toRead(), Split::id, Integer.MAX_VALUE)) {

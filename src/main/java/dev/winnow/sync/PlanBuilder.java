@@ -238,8 +238,9 @@ final class PlanBuilder {
 
   /** A kept file that is listed again is like any other. */
   private Optional<Spans> toKeep() {
-    Spans before = idsOf(state.holdings().stream().filter(Holding::kept).toList());
-    return Optional.of(before.minus(idsOf(listedAgain)).union(idsOf(rule.newlyKept())))
+    Spans before = Holding.idsOf(state.holdings().stream().filter(Holding::kept).toList());
+    return Optional.of(
+            before.minus(Holding.idsOf(listedAgain)).union(Holding.idsOf(rule.newlyKept())))
         .filter(after -> !after.equals(before));
   }
 
@@ -284,10 +285,6 @@ final class PlanBuilder {
         }
       }
     }
-    return new Change(idsOf(incoming), idsOf(outgoing), partial);
-  }
-
-  private static Spans idsOf(List<Holding> holdings) {
-    return Spans.ofEach(holdings.stream().map(Holding::id).toList());
+    return new Change(Holding.idsOf(incoming), Holding.idsOf(outgoing), partial);
   }
 }

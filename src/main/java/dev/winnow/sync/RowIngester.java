@@ -121,7 +121,8 @@ public final class RowIngester implements Ingester {
           query,
           new StoreSink(
               store,
-              () -> stamps.stamp(signature),
+              stamps,
+              signature,
               rows -> publisher.requirePublishable(query, rows),
               rejects));
       return sampled;

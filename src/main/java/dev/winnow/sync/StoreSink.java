@@ -3,10 +3,11 @@ package dev.winnow.sync;
 import dev.winnow.model.FileId;
 import dev.winnow.model.MalformedRow;
 import dev.winnow.model.ScannedFiles;
+import dev.winnow.model.Spans;
 import dev.winnow.model.StagedRows;
 import dev.winnow.scan.RowSink;
+import dev.winnow.scan.Split;
 import dev.winnow.store.RejectLog;
-import dev.winnow.store.Staging;
 import dev.winnow.store.Store;
 import java.nio.file.Path;
 import java.util.List;
@@ -18,18 +19,21 @@ import org.jspecify.annotations.Nullable;
 /** Makes a scan's rows durable in a store. */
 final class StoreSink implements RowSink {
   private final Store store;
-  private final Supplier<Staging.Stamp> stamp;
+  private final Stamps stamps;
+  private final String signature;
   private final Consumer<StagedRows> check;
   private final Optional<RejectLog> rejects;
 
   /** {@code check} may refuse rows that could never be published. */
   StoreSink(
       Store store,
-      Supplier<Staging.Stamp> stamp,
+      Stamps stamps,
+      String signature,
       Consumer<StagedRows> check,
       Optional<RejectLog> rejects) {
     this.store = store;
-    this.stamp = stamp;
+    this.stamps = stamps;
+    this.signature = signature;
     this.check = check;
     this.rejects = rejects;
   }
@@ -44,7 +48,12 @@ final class StoreSink implements RowSink {
     if (rows != null) {
       check.accept(rows);
     }
-    store.staging().stage(files, stamp.get(), rows);
+    store.staging().stage(files, stamps.stamp(signature), rows);
+  }
+
+  @Override
+  public Spans stagedRowGroups(Split split, Supplier<String> footerDigest) {
+    return store.staging().stagedRowGroups(split.id(), split.dates(), signature, footerDigest);
   }
 
   @Override

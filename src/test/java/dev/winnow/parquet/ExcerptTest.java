@@ -3,7 +3,6 @@ package dev.winnow.parquet;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.winnow.model.Condition;
 import dev.winnow.model.Span;
 import dev.winnow.model.Spans;
 import dev.winnow.support.FileFailure;
@@ -60,10 +59,9 @@ class ExcerptTest {
 
     byte[] excerptOf(BitSet rows, long mergeGapBytes) {
       Footer footer = footer();
-      List<Integer> columns = footer.allColumns();
       Excerpt excerpt =
-          Excerpt.of(footer, List.of(0), Condition.ANYTHING)
-              .narrowTo(rows, columns, this, mergeGapBytes);
+          new Excerpt(RowSelection.all(footer).narrowedTo(rows), footer.allColumns())
+              .skippingPages(this, mergeGapBytes);
       for (Spans missing = excerpt.missing(this);
           !missing.isEmpty();
           missing = excerpt.missing(this)) {
@@ -93,7 +91,9 @@ class ExcerptTest {
     }
 
     @Override
-    public void startWith(byte[] magic) {}
+    public long locate(Span span) {
+      return span.start();
+    }
 
     @Override
     public long length() {

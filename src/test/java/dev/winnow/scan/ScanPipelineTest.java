@@ -9,7 +9,6 @@ import dev.winnow.duckdb.Engine;
 import dev.winnow.http.Http;
 import dev.winnow.io.ScratchSpace;
 import dev.winnow.model.Dates;
-import dev.winnow.model.FileId;
 import dev.winnow.model.FileTypes;
 import dev.winnow.model.Messages;
 import dev.winnow.model.Partitioning;
@@ -162,7 +161,7 @@ class ScanPipelineTest implements RowSink, Messages {
     assertThat(scanned)
         .filteredOn(ScannedFiles::untrimmed)
         .flatExtracting(ScannedFiles::files)
-        .extracting(FileId::name)
+        .extracting(piece -> piece.file().name())
         .containsExactly("b.csv");
     assertThat(notices).anyMatch(notice -> notice.contains("kept whole"));
   }

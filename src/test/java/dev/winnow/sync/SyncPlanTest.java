@@ -73,8 +73,9 @@ class SyncPlanTest {
             0,
             TypeOrigin.STORED,
             signature,
+            null,
             null);
-    holdings.add(new Holding(source, state, kept, state != State.STAGED));
+    holdings.add(new Holding(List.of(source), state, kept, state != State.STAGED));
   }
 
   private void hold(State state, String... files) {

@@ -26,6 +26,7 @@ import java.nio.file.Path;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
 
@@ -171,6 +172,15 @@ public final class Journal {
 
   public synchronized long stagedBytes() {
     return builder.stagedBytes();
+  }
+
+  /** The splits of the first unfinished reading that is of this kind; none if there is none. */
+  public synchronized List<IngestedFile> unfinishedReading(Predicate<IngestedFile> isOfItsKind) {
+    return builder
+        .unfinishedReadings()
+        .filter(splits -> isOfItsKind.test(splits.get(0)))
+        .findFirst()
+        .orElse(List.of());
   }
 
   /** Records the schema if it is new. */

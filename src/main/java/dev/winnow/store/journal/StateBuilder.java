@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.IntConsumer;
 import java.util.stream.Collectors;
@@ -36,6 +37,7 @@ final class StateBuilder {
   private final NavigableMap<Integer, IngestedFile> sources = new TreeMap<>();
   private final NavigableMap<String, OutputFile> files = new TreeMap<>();
   private final List<StagedFile> stagedFiles = new ArrayList<>();
+  private final SplitReadings readings = new SplitReadings();
   private final BitSet staged = new BitSet();
   private final BitSet needReread = new BitSet();
   private final BitSet kept = new BitSet();
@@ -84,6 +86,9 @@ final class StateBuilder {
     if (source.provenance() != null) {
       Objects.checkIndex(source.provenance(), provenances.size());
     }
+    if (source.split() != null) {
+      readings.add(source);
+    }
     sources.put(source.id(), source);
     nextSource = Math.max(nextSource, source.id() + 1);
   }
@@ -105,7 +110,9 @@ final class StateBuilder {
     forEach(
         intent.forgotten(),
         id -> {
-          sources.remove(id);
+          Optional.ofNullable(sources.remove(id))
+              .filter(source -> source.split() != null)
+              .ifPresent(readings::remove);
           Stream.of(staged, needReread, kept, withRows).forEach(ids -> ids.clear(id));
         });
     stagedFiles.removeIf(
@@ -129,8 +136,17 @@ final class StateBuilder {
     return nextSource;
   }
 
+  /** Without those of files that are not finished, which cannot be published. */
   long stagedBytes() {
-    return stagedFiles.stream().mapToLong(StagedFile::bytes).sum();
+    Spans waiting = IngestedFile.idsOf(readings.unfinished().flatMap(List::stream));
+    return stagedFiles.stream()
+        .filter(file -> file.sources().intersect(waiting).isEmpty())
+        .mapToLong(StagedFile::bytes)
+        .sum();
+  }
+
+  Stream<List<IngestedFile>> unfinishedReadings() {
+    return readings.unfinished();
   }
 
   /** The schema's number, or -1 if it has none yet. */
@@ -152,17 +168,32 @@ final class StateBuilder {
         pendingIntent,
         List.copyOf(schemas),
         List.copyOf(provenances),
-        sources.values().stream().map(this::holdingOf).toList(),
+        sources.values().stream().filter(this::standsForAFile).map(this::holdingOf).toList(),
+        readings.unfinished().flatMap(List::stream).toList(),
         Collections.unmodifiableMap(new TreeMap<>(files)),
         List.copyOf(stagedFiles),
         partialPartitions);
   }
 
+  private boolean standsForAFile(IngestedFile source) {
+    return source.split() == null
+        || (!readings.isUnfinished(source) && readings.splitsOf(source).get(0).id() == source.id());
+  }
+
   private Holding holdingOf(IngestedFile source) {
-    int id = source.id();
-    Holding.State state = needReread.get(id) ? Holding.State.NEEDS_REREAD : Holding.State.PUBLISHED;
+    List<IngestedFile> splits =
+        source.split() == null ? List.of(source) : List.copyOf(readings.splitsOf(source));
+    Holding.State state =
+        isAnyIn(splits, needReread) ? Holding.State.NEEDS_REREAD : Holding.State.PUBLISHED;
     return new Holding(
-        source, staged.get(id) ? Holding.State.STAGED : state, kept.get(id), withRows.get(id));
+        splits,
+        staged.get(source.id()) ? Holding.State.STAGED : state,
+        splits.stream().allMatch(split -> kept.get(split.id())),
+        isAnyIn(splits, withRows));
+  }
+
+  private static boolean isAnyIn(List<IngestedFile> splits, BitSet ids) {
+    return splits.stream().anyMatch(split -> ids.get(split.id()));
   }
 
   /** The fewest entries that add up to this state, which must have no pending intent. */

@@ -6,6 +6,7 @@ import dev.winnow.model.Schema;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param pendingIntent one whose renames and deletions may not all have happened
  * @param holdings in order of id
+ * @param unfinishedSplits the staged splits of files that lack others, and so are no holdings yet
  * @param files by path
  * @param partialPartitions by name
  */
@@ -25,6 +27,7 @@ public record StoreState(
     List<Schema> schemas,
     List<Provenance> provenances,
     List<Holding> holdings,
+    List<IngestedFile> unfinishedSplits,
     Map<String, OutputFile> files,
     List<StagedFile> stagedFiles,
     Map<String, PartialPartition> partialPartitions) {
@@ -56,7 +59,14 @@ public record StoreState(
   }
 
   public boolean holdsNothing() {
-    return holdings.isEmpty() && files.isEmpty();
+    return holdings.isEmpty() && unfinishedSplits.isEmpty() && files.isEmpty();
+  }
+
+  /** Whole files and splits, whether their files are finished or not. */
+  public Stream<IngestedFile> stagedSources() {
+    return Stream.concat(
+        holdings.stream().filter(Holding::isStaged).flatMap(holding -> holding.splits().stream()),
+        unfinishedSplits.stream());
   }
 
   /** Whether no run is known to have work left. */

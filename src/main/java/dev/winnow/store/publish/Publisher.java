@@ -80,7 +80,7 @@ public final class Publisher {
         state.holdings().stream()
             .filter(holding -> !change.outgoing().contains(holding.id()))
             .filter(holding -> !holding.isStaged() || change.incoming().contains(holding.id()))
-            .map(Holding::source)
+            .flatMap(holding -> holding.splits().stream())
             .toList();
     try {
       Schema before = state.layout().schema();
@@ -145,9 +145,10 @@ public final class Publisher {
   private List<Wave.Input> inputsOf(Spans sources) {
     StoreState state = store.state();
     Map<Integer, IngestedFile> staged =
-        state.holdings().stream()
-            .filter(holding -> sources.contains(holding.id()))
-            .collect(Collectors.toMap(Holding::id, Holding::source));
+        state
+            .stagedSources()
+            .filter(source -> sources.contains(source.id()))
+            .collect(Collectors.toMap(IngestedFile::id, source -> source));
     return state.stagedFiles().stream()
         .filter(file -> !file.sources().intersect(sources).isEmpty())
         .map(
@@ -263,7 +264,7 @@ public final class Publisher {
     return Spans.ofEach(
         state.published().stream()
             .filter(Holding::hasRows)
-            .map(Holding::source)
+            .flatMap(holding -> holding.splits().stream())
             .filter(
                 source ->
                     change.changesValuesOf(

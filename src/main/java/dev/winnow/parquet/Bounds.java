@@ -8,17 +8,19 @@ import java.math.BigDecimal;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
 import java.util.OptionalInt;
 import org.apache.parquet.format.ConvertedType;
 import org.apache.parquet.format.LogicalType;
-import org.apache.parquet.format.RowGroup;
 import org.apache.parquet.format.SchemaElement;
 import org.apache.parquet.format.TimeUnit;
 import org.apache.parquet.format.Type;
 import org.jspecify.annotations.Nullable;
 
-/** Rules out row groups by their statistics, on proof only. */
-final class RowGroupPruner {
+/** Holds stored values against an interval. Where it cannot be sure, they might lie in it. */
+final class Bounds {
   /**
    * DuckDB may round a constant to the column's precision, or come a few units off in converting a
    * decimal.
@@ -27,35 +29,41 @@ final class RowGroupPruner {
 
   private static final double DOUBLE_SLACK = 1e-14;
 
-  private RowGroupPruner() {}
+  private Bounds() {}
 
-  static boolean mightMatch(Footer footer, RowGroup group, Condition condition) {
-    return Condition.mightHold(condition, interval -> mightLieIn(footer, group, interval));
+  /** Values of a type that has no order here stay as they are. */
+  static List<byte[]> sorted(SchemaElement type, List<byte[]> values) {
+    Comparator<byte[]> order;
+    if (isFloating(type)) {
+      order = Comparator.comparingDouble(value -> LeafTypes.floatOf(type, value));
+    } else if (type.type == Type.BYTE_ARRAY) {
+      order = Arrays::compareUnsigned;
+    } else {
+      order =
+          Comparator.comparing(
+              value ->
+                  Objects.requireNonNullElse(LeafTypes.numberOf(type, value), BigDecimal.ZERO));
+    }
+    return values.stream().sorted(order).toList();
   }
 
-  private static boolean mightLieIn(Footer footer, RowGroup group, Condition.Within within) {
-    Leaf leaf =
-        footer.field(within.leaf().column()).plainLeafAt(within.leaf().fields()).orElse(null);
-    if (leaf == null) {
-      return true;
-    }
-    var statistics = group.columns.get(leaf.number()).meta_data.statistics;
-    if (statistics != null
-        && statistics.isSetNull_count()
-        && statistics.null_count == group.num_rows
-        && leaf.isNullable()
-        && !statistics.isSetMin_value()
-        && !statistics.isSetMin()) {
-      return false;
-    }
-    return !StatisticsTrust.areBounds(footer, group, leaf.number())
-        || overlaps(leaf.type(), statistics.getMin_value(), statistics.getMax_value(), within);
+  /** Of {@link #sorted} values, halving the search while a half's ends overlap the interval. */
+  static boolean anyLiesIn(SchemaElement type, List<byte[]> values, Condition.Within within) {
+    int count = values.size();
+    return count > 0
+        && overlap(type, values.get(0), values.get(count - 1), within)
+        && (count == 1
+            || anyLiesIn(type, values.subList(0, count / 2), within)
+            || anyLiesIn(type, values.subList(count / 2, count), within));
+  }
+
+  private static boolean isFloating(SchemaElement type) {
+    return type.type == Type.FLOAT || type.type == Type.DOUBLE;
   }
 
   /** A truncated minimum or maximum is still a bound, which is all that this needs. */
-  private static boolean overlaps(
-      SchemaElement type, byte[] min, byte[] max, Condition.Within within) {
-    if (type.type == Type.FLOAT || type.type == Type.DOUBLE) {
+  static boolean overlap(SchemaElement type, byte[] min, byte[] max, Condition.Within within) {
+    if (isFloating(type)) {
       return overlapsFloats(
           LeafTypes.floatOf(type, min),
           LeafTypes.floatOf(type, max),
