@@ -72,7 +72,6 @@ DESIGNS = {
         {"s": "CASE WHEN i = 99 THEN '5 needles' ELSE (hash(i) % 4000)::VARCHAR END"},
         {
             "pyarrow": {"use_dictionary": True},
-            "polars": {},
             "duckdb": {"dictionary_size_limit": 10_000, "write_bloom_filter": False},
         },
         group_rows=90 * TEXT_ROWS,

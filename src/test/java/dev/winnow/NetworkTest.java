@@ -51,7 +51,11 @@ class NetworkTest extends PullTest {
     return new App(
             request.environment(service.environment()).out(out).build(),
             new Details(message -> {}),
-            new Tuning(new InstantClock(), WaveSchedule.Thresholds.DEFAULT, 0))
+            new Tuning(
+                new InstantClock(),
+                WaveSchedule.Thresholds.DEFAULT,
+                0,
+                Tuning.DEFAULT.splitBytes()))
         .fetch()
         .notes();
   }

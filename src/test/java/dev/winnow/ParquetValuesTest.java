@@ -333,4 +333,30 @@ class ParquetValuesTest extends PullTest {
     }
     query(file, "FROM data", "--types", "v=" + type).exits(held == null ? 6 : 0);
   }
+
+  @Test
+  void aNullCountThatContradictsTheBoundsLosesNoValue() {
+    var file = new PagedFile().optional("v", Type.INT32, 0, row -> row % 2 == 0 ? 1 : null);
+    file.editFooter =
+        footer ->
+            footer
+                .row_groups
+                .get(0)
+                .columns
+                .get(0)
+                .meta_data
+                .setStatistics(
+                    new org.apache.parquet.format.Statistics()
+                        .setMin_value(PagedFile.bytesOf(1))
+                        .setMax_value(PagedFile.bytesOf(1))
+                        .setNull_count(2000));
+    Run run =
+        Run.winnow(
+                "query",
+                write("a.parquet", file.write(2000)),
+                "SELECT count(v) AS n FROM data",
+                "--json")
+            .succeeds();
+    assertThat(run.json().get(0).get("n").asInt()).isEqualTo(1000);
+  }
 }

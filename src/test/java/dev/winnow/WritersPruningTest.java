@@ -43,6 +43,7 @@ class WritersPruningTest extends PullTest {
    * <p>A proof from metadata selects only what it filters, so that late materialisation saves
    * nothing. Chunks of nulls are tiny, so IS NOT NULL must spare another column, and its OR keeps a
    * cascade from doing that. Needles lie in every row group, so that only pages can be skipped.
+   * Polars's footer does not tell whether a dictionary is complete.
    */
   private static final String PROOFS =
       """
@@ -53,7 +54,7 @@ class WritersPruningTest extends PullTest {
       prefix, starts_with | prefixes | ALL | s | starts_with(s, 'bA') | 0.4
       column index | sorted-in-groups | pyarrow polars | s | s BETWEEN '05000' AND '05010' | 0.2
       Bloom filter | bloom | pyarrow duckdb | s | s = 'Needle' | 0.4
-      dictionary | dictionary | ALL | s | s = '5 needles' | 0.4
+      dictionary | dictionary | pyarrow duckdb | s | s = '5 needles' | 0.4
       element statistics, index | number-lists | ALL | xs | xs[1] = 5 | 0.4
       element statistics, field | id-lists | ALL | xs | xs[2].id < 10000000000000000 | 0.4
       element statistics, list_contains | text-lists | ALL | tags | list_contains(tags, 'aNeedle') | 0.4

@@ -217,7 +217,8 @@ final class Components {
         scratch,
         textFiles(scratch),
         notes,
-        new Scanner.Options(resources.reader(), workers, tuning.lingerMillis()));
+        new Scanner.Options(
+            resources.reader(), workers, tuning.lingerMillis(), tuning.splitBytes()));
   }
 
   ProgressTracker newTracker() {

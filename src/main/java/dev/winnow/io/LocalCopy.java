@@ -66,6 +66,11 @@ public final class LocalCopy implements ByteSource.Sink, AutoCloseable {
     return priority + Math.min(number, (1 << SPLIT_BITS) - 1);
   }
 
+  /** Whether a further copy could fetch ranges of its own. */
+  public boolean canBeSplit() {
+    return !unpacked && !fetcher.hints().rangesIgnored() && source.size() != FileId.UNKNOWN_SIZE;
+  }
+
   /** Another, empty copy of the same version of the file. Any thread may call it. */
   public LocalCopy copyForSplit(int number) {
     return fetcher.copyAt(source, priorityOfSplit(number));

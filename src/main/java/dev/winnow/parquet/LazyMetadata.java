@@ -38,7 +38,9 @@ record LazyMetadata(FileMetaData file, List<LazyRowGroup> rowGroups) {
     int copied = 0;
     try {
       protocol.readStructBegin();
-      for (TField field; (field = protocol.readFieldBegin()).type != STOP; ) {
+      for (TField field = protocol.readFieldBegin();
+          field.type != STOP;
+          field = protocol.readFieldBegin()) {
         if (field.id == FileMetaData._Fields.ROW_GROUPS.getThriftFieldId() && field.type == LIST) {
           rest.write(bytes, copied, input.getBufferPosition() - copied);
           rest.write(EMPTY_LIST);
@@ -64,7 +66,9 @@ record LazyMetadata(FileMetaData file, List<LazyRowGroup> rowGroups) {
     int[] chunkOffsets = {};
     long rows = -1;
     protocol.readStructBegin();
-    for (TField field; (field = protocol.readFieldBegin()).type != STOP; ) {
+    for (TField field = protocol.readFieldBegin();
+        field.type != STOP;
+        field = protocol.readFieldBegin()) {
       if (field.id == RowGroup._Fields.COLUMNS.getThriftFieldId() && field.type == LIST) {
         chunkOffsets = new int[protocol.readListBegin().size];
         for (int i = 0; i < chunkOffsets.length; i++) {

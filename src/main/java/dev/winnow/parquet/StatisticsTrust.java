@@ -55,7 +55,9 @@ final class StatisticsTrust {
   static boolean mislead(Chunk chunk) {
     var statistics = chunk.column().statistics;
     if (statistics != null && statistics.isSetMin_value() && statistics.isSetMax_value()) {
-      return !areBounds(chunk);
+      // Polars counts a dictionary chunk's nulls once for each page, and DuckDB then takes it for
+      // all null.
+      return !areBounds(chunk) || statistics.null_count >= chunk.column().num_values;
     }
     // The deprecated bounds are in signed order, whatever the type.
     SchemaElement type = chunk.leaf().type();

@@ -32,20 +32,27 @@ final class WalkedPages implements PageFinder {
   private long row;
   private int headerLength;
 
+  /**
+   * Some writers give a list's count of values as that of its rows, so a page must show otherwise.
+   */
+  private boolean countsRows;
+
   WalkedPages(Chunk chunk, long lastWantedRow, long mergeGapBytes) {
     this.leaf = chunk.leaf();
     this.chunk = chunk.bytes();
     this.firstDataPage = chunk.column().data_page_offset;
     this.rowCount = chunk.rows();
-    // Some writers count a list's values as its rows, which only the sum over all pages shows.
-    this.lastWantedRow = leaf.isRepeated() ? rowCount - 1 : lastWantedRow;
+    // Only the next page shows that a list's row has ended.
+    this.lastWantedRow =
+        leaf.isRepeated() ? Math.min(rowCount - 1, lastWantedRow + 1) : lastWantedRow;
+    this.countsRows = !leaf.isRepeated() || chunk.column().num_values == rowCount;
     this.mergeGapBytes = mergeGapBytes;
     this.position = this.chunk.start();
   }
 
   @Override
   public List<Span> advance(FetchedBytes file) {
-    while (row <= lastWantedRow) {
+    while (row <= lastWantedRow || (!countsRows && position < chunk.end())) {
       Optional<PageSummary> head = PageSummary.at(position, chunk.end(), file);
       if (head.isEmpty()) {
         long held = file.held().reachFrom(position) - position;
@@ -55,7 +62,7 @@ final class WalkedPages implements PageFinder {
         return giveUp();
       }
     }
-    return leaf.isRepeated() && position != chunk.end() ? giveUp() : List.of();
+    return countsRows ? List.of() : giveUp();
   }
 
   private boolean step(PageSummary head) {
@@ -69,6 +76,7 @@ final class WalkedPages implements PageFinder {
     if (!isDictionary) {
       pages.add(new Page(Span.sized(position, head.length()), Span.sized(row, rows)));
       row += rows;
+      countsRows |= rows < head.values();
       headerLength = Math.max(headerLength, head.headerLength());
     }
     position += head.length();
@@ -94,7 +102,7 @@ final class WalkedPages implements PageFinder {
     double size = alike.stream().mapToLong(page -> page.bytes().length()).average().orElseThrow();
     double rows = alike.stream().mapToLong(page -> page.rows().length()).average().orElseThrow();
     double bytesARow = (double) (chunk.end() - position) / (double) (rowCount - row);
-    long pagesAhead = (long) ((double) (lastWantedRow - row) / rows);
+    long pagesAhead = (long) ((double) Math.max(0, lastWantedRow - row) / rows);
     if (size / rows < bytesARow / 2) {
       // These hold dictionary indices, and tell nothing of the far larger pages to come.
       return List.of(clip(position, position + window + 4 * (position - firstDataPage)));
@@ -103,7 +111,9 @@ final class WalkedPages implements PageFinder {
       return List.of(
           clip(
               position,
-              position + (long) (size + bytesARow * (double) (lastWantedRow - row)) + window));
+              position
+                  + (long) (size + bytesARow * (double) Math.max(0, lastWantedRow - row))
+                  + window));
     }
     double squares =
         alike.stream().mapToDouble(p -> Math.pow((double) p.bytes().length() - size, 2)).sum();

@@ -65,7 +65,9 @@ final class ExcerptFetch {
                         .skippingPages(file, context.fetcher().costs().mergeGapBytes()));
     Supplier<FetchedSplit> write =
         () -> {
-          for (Spans missing; !(missing = missingOrWritten(excerpt)).isEmpty(); ) {
+          for (Spans missing = missingOrWritten(excerpt);
+              !missing.isEmpty();
+              missing = missingOrWritten(excerpt)) {
             Spans spans = excerpt.spans();
             planned.accept(spans);
             copy.reserve(spans.minus(file.held()).size());

@@ -22,11 +22,6 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /** Rules out what a Parquet file's metadata can, and cuts the rest into splits. */
 final class RangeReader implements ParquetReader {
-  /**
-   * Of the needed columns. Smaller splits cost more statements; larger ones overlap less, and lose
-   * more to an interruption.
-   */
-  private static final long SPLIT_BYTES = 16 << 20;
 
   /** So that the metadata of a split of many tiny chunks does not outweigh its data. */
   private static final long CHUNK_OVERHEAD = 2048;
@@ -36,10 +31,12 @@ final class RangeReader implements ParquetReader {
   private final SchemaCache schemas;
   private final BoundQuery query;
   private final RowSink sink;
+  private final long splitBytes;
   private final SplitFetch.Context context;
   private final Map<List<Object>, Pushdown> pushdowns = new ConcurrentHashMap<>();
 
-  RangeReader(SplitFetch.Context context, SchemaCache schemas, RowSink sink) {
+  RangeReader(SplitFetch.Context context, SchemaCache schemas, RowSink sink, long splitBytes) {
+    this.splitBytes = splitBytes;
     this.fetcher = context.fetcher();
     this.cpu = context.cpu();
     this.query = context.query();
@@ -60,13 +57,13 @@ final class RangeReader implements ParquetReader {
         footer.rowGroupCount() > 1 ? sink.stagedRowGroups(split, footer::digest) : Spans.NONE;
     RowSelection rows =
         prune(footer, pushdown.condition(query.expectedDays(split.id().key())), done, copy);
-    boolean staysWhole = copy.isWhole() || context.rowLimit() < Long.MAX_VALUE;
+    boolean staysWhole = !copy.canBeSplit() || context.rowLimit() < Long.MAX_VALUE;
     Map<Span, RowSelection> parts =
         cpu.run(
             () ->
                 rows.cut(
                     pushdown.neededColumns(),
-                    staysWhole ? Long.MAX_VALUE : SPLIT_BYTES,
+                    staysWhole ? Long.MAX_VALUE : splitBytes,
                     CHUNK_OVERHEAD));
     String digest = parts.size() > 1 || !done.isEmpty() ? footer.digest() : null;
     List<Planned> planned = new ArrayList<>();
@@ -110,7 +107,7 @@ final class RangeReader implements ParquetReader {
       if (payoff.isWorth(
           fetcher.costs().costOfARound(lookups.missing(), copy.file().held()),
           lookups.bytesAtStake())) {
-        for (Spans missing; !(missing = lookups.missing()).isEmpty(); ) {
+        for (Spans missing = lookups.missing(); !missing.isEmpty(); missing = lookups.missing()) {
           copy.fetch(missing);
         }
         payoff.record(cpu.run(lookups::apply));

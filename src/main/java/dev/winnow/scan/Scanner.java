@@ -18,8 +18,9 @@ public final class Scanner {
    *
    * @param workers how many files are in flight
    * @param lingerMillis how long a small file waits for others to share its statement
+   * @param splitBytes how much of a Parquet file's needed columns makes a split
    */
-  public record Options(Settings.Reader reader, int workers, long lingerMillis) {}
+  public record Options(Settings.Reader reader, int workers, long lingerMillis, long splitBytes) {}
 
   /**
    * How much of each file is wanted.
@@ -77,7 +78,8 @@ public final class Scanner {
               new RangeReader(
                   new SplitFetch.Context(fetcher, cpu, query, selector, limit.matchingRows()),
                   schemas,
-                  sink);
+                  sink,
+                  options.splitBytes());
           if (options.reader() == Settings.Reader.HTTPFS) {
             reader = new HttpfsReader(engine, http, query, reader);
           }

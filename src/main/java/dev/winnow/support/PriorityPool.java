@@ -41,7 +41,7 @@ public final class PriorityPool implements AutoCloseable {
   }
 
   private void work() {
-    for (Task task; (task = next()) != null; ) {
+    for (Task task = next(); task != null; task = next()) {
       task.run();
     }
   }

@@ -86,7 +86,7 @@ class ScanPipelineTest implements RowSink, Messages {
                 new TextSettings(UTF_8, CsvOptions.NONE, TextSettings.Role.DATA),
                 this),
             this,
-            new Scanner.Options(Settings.Reader.RANGES, 4, 0));
+            new Scanner.Options(Settings.Reader.RANGES, 4, 0, Long.MAX_VALUE));
     ScanPipeline pipeline =
         scanner.newPipeline(Scanner.Limit.NONE, new ProgressTracker(() -> 0, () -> 0));
     var query =

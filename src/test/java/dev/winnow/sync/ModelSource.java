@@ -199,12 +199,13 @@ final class ModelSource {
     byte[] bytes =
         fileName.endsWith(".csv")
             ? ("id,origin,day,city,v\n" + linesOf(rows, "%d,%d,%s,c%d,%s", "\n")).getBytes(UTF_8)
-            : Oracle.parquet(
+            : Oracle.parquetInGroups(
                 "SELECT * REPLACE (v::"
                     + type
-                    + " AS v) FROM (VALUES "
-                    + linesOf(rows, "(%d, %d, DATE '%s', 'c%d', '%s')", ",")
-                    + ") t(id, origin, day, city, v)");
+                    + " AS v) FROM ("
+                    + linesOf(rows, "SELECT %d, %d, DATE '%s', 'c%d', '%s'", " UNION ALL ")
+                    + ") t(id, origin, day, city, v)",
+                number % 2 == 0 ? 1 : 1000);
     var file = new File(number, key, fileName, type, rows, service.put(key, fileName, bytes));
     everListed.add(file);
     listed.add(file);

@@ -38,9 +38,9 @@ import org.junit.jupiter.params.provider.MethodSource;
 class SyncModelTest extends PullTest {
   private static final int STEPS = 7;
 
-  /** Every staged file is a wave, and no retry waits. */
+  /** Every row group is a split, every staged file a wave, and no retry waits. */
   private static final Tuning TINY_WAVES =
-      new Tuning(new InstantClock(), new WaveSchedule.Thresholds(0, 0, 0, 1), 0);
+      new Tuning(new InstantClock(), new WaveSchedule.Thresholds(0, 0, 0, 1), 0, 1);
 
   private final List<String> history = new ArrayList<>();
   private Random random;

@@ -94,6 +94,16 @@ public final class Oracle {
     }
   }
 
+  /** With row groups that may be as small as the parts of a {@code UNION ALL}, in any order. */
+  public static synchronized byte[] parquetInGroups(String query, int rows) {
+    run("SET preserve_insertion_order = false");
+    try {
+      return parquet(query, ", ROW_GROUP_SIZE " + rows);
+    } finally {
+      run("RESET preserve_insertion_order");
+    }
+  }
+
   /** A pulled folder as a downstream reader sees it. */
   public static String pulled(Path out) {
     return "read_parquet('" + out + "/**/*.parquet', hive_partitioning = true)";
