@@ -54,6 +54,14 @@ DESIGNS = {
     "false-null-counts": Design(
         {"half": "CASE WHEN i % 2 = 0 THEN i % 100 END::INT", "pad": PAD}, {"polars": {"data_page_size": 60000}}
     ),
+    "wrongly-joined": Design(
+        {
+            "unsigned": "(2147399000 + i * 10)::UINTEGER",
+            "wide": "(i - 10000)::DECIMAL(30, 2)",
+            "x": "CASE WHEN i = 1 THEN 'nan'::DOUBLE ELSE 10000.5 - i END",
+        },
+        {"polars": {}},
+    ),
     "prefixes": Design({"s": f"{LETTER} || {PAD}"}),
     "sorted-in-groups": Design({"s": f"printf('%05d', i % {TEXT_ROWS}) || {PAD}"}, INDEXED),
     # DuckDB gives a Bloom filter only to a dictionary. This one is nearly the whole chunk, so reading it saves nothing.

@@ -9,6 +9,7 @@ import dev.winnow.testing.Oracle;
 import dev.winnow.testing.PullTest;
 import dev.winnow.testing.RandomFilter;
 import dev.winnow.testing.RandomSelect;
+import dev.winnow.testing.Run;
 import dev.winnow.testing.Script;
 import dev.winnow.testing.SplitRows;
 import java.io.IOException;
@@ -182,6 +183,23 @@ class WritersPruningTest extends PullTest {
       assertPulledRowsOf(loaded.query("*", where));
     }
     assertThat(pulled("count(*)")).doesNotContain("0");
+  }
+
+  /**
+   * Polars joins its pages' bounds in the wrong order, and leaves out those of a page with a NaN.
+   */
+  @ParameterizedTest
+  @ValueSource(strings = {"unsigned = 2147400000", "wide < -9000", "x BETWEEN 9990 AND 9995"})
+  void wronglyJoinedBoundsLoseNoRow(String where) throws Exception {
+    Path path = designed("wrongly-joined", "polars");
+    service.put(null, "a.parquet", Files.readAllBytes(path));
+    fetch("--where", where).succeeds();
+    try (var loaded = new LoadedFile(path)) {
+      assertPulledRowsOf(loaded.query("*", where));
+    }
+    assertThat(pulled("count(*)")).doesNotContain("0");
+    assertThat(Run.winnow("query", path, "FROM data WHERE " + where, "--json").succeeds().json())
+        .hasSize(pulled("*").size());
   }
 
   private static Path designed(String design, String writer) throws Exception {

@@ -34,7 +34,7 @@ final class Bounds {
   /** Values of a type that has no order here stay as they are. */
   static List<byte[]> sorted(SchemaElement type, List<byte[]> values) {
     Comparator<byte[]> order;
-    if (isFloating(type)) {
+    if (LeafTypes.isFloating(type)) {
       order = Comparator.comparingDouble(value -> LeafTypes.floatOf(type, value));
     } else if (type.type == Type.BYTE_ARRAY) {
       order = Arrays::compareUnsigned;
@@ -57,13 +57,9 @@ final class Bounds {
             || anyLiesIn(type, values.subList(count / 2, count), within));
   }
 
-  private static boolean isFloating(SchemaElement type) {
-    return type.type == Type.FLOAT || type.type == Type.DOUBLE;
-  }
-
   /** A truncated minimum or maximum is still a bound, which is all that this needs. */
   static boolean overlap(SchemaElement type, byte[] min, byte[] max, Condition.Within within) {
-    if (isFloating(type)) {
+    if (LeafTypes.isFloating(type)) {
       return overlapsFloats(
           LeafTypes.floatOf(type, min),
           LeafTypes.floatOf(type, max),

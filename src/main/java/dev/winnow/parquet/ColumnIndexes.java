@@ -12,14 +12,20 @@ import org.apache.parquet.format.ColumnIndex;
 
 /** Rules out pages by their statistics in the page index. */
 final class ColumnIndexes implements Evidence {
-  /** Of an offset index with one page, whose statistics are its chunk's. */
+  /**
+   * An offset index this short has one page or two tiny ones, which add nothing to their chunk's
+   * statistics.
+   */
   private static final int ONE_PAGE_BYTES = 17;
 
   @Override
   public boolean bearsOn(Chunk chunk, Condition.Test test) {
     return chunk.columnIndex().isPresent()
         && chunk.rows() < Integer.MAX_VALUE
-        && chunk.offsetIndex().filter(index -> index.length() > ONE_PAGE_BYTES).isPresent();
+        && chunk
+            .offsetIndex()
+            .filter(index -> index.length() > ONE_PAGE_BYTES || !StatisticsTrust.areBounds(chunk))
+            .isPresent();
   }
 
   @Override

@@ -40,6 +40,10 @@ final class LeafTypes {
             > SqlType.Decimal.MAX_PRECISION;
   }
 
+  static boolean isFloating(SchemaElement type) {
+    return type.type == Type.FLOAT || type.type == Type.DOUBLE;
+  }
+
   static boolean isUnsigned(SchemaElement type) {
     LogicalType logical = type.logicalType;
     return (logical != null && logical.isSetINTEGER() && !logical.getINTEGER().isSigned)

@@ -5,6 +5,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.apache.parquet.format.ColumnOrder;
+import org.apache.parquet.format.ConvertedType;
 import org.apache.parquet.format.SchemaElement;
 import org.apache.parquet.format.Type;
 
@@ -19,6 +20,12 @@ final class StatisticsTrust {
   private static final Pattern WRONG_DECIMAL_WRITER =
       Pattern.compile("parquet-cpp version .*|parquet-cpp-arrow version [0-3]\\..*");
 
+  /**
+   * Its pages' bounds are right. It joins them as if unsigned numbers were signed and decimals were
+   * text, and passes over any page with a NaN.
+   */
+  private static final Pattern WRONGLY_JOINING_WRITER = Pattern.compile("Polars.*|Arrow2.*");
+
   private StatisticsTrust() {}
 
   /**
@@ -29,7 +36,18 @@ final class StatisticsTrust {
     return statistics != null
         && statistics.isSetMin_value()
         && statistics.isSetMax_value()
-        && areBounds(chunk, statistics.getMin_value(), statistics.getMax_value());
+        && areBounds(chunk, statistics.getMin_value(), statistics.getMax_value())
+        && !isWronglyJoined(chunk);
+  }
+
+  private static boolean isWronglyJoined(Chunk chunk) {
+    SchemaElement type = chunk.leaf().type();
+    boolean isAtRisk =
+        LeafTypes.isFloating(type)
+            || (isInBytes(type) && LeafTypes.isDecimal(type))
+            || type.converted_type == ConvertedType.UINT_32
+            || type.converted_type == ConvertedType.UINT_64;
+    return isAtRisk && WRONGLY_JOINING_WRITER.matcher(chunk.footer().writer()).matches();
   }
 
   /** The same for the stated ends of the chunk or of one of its pages. */
