@@ -63,7 +63,7 @@ class InspectTest extends PullTest {
     assertThat(service.filesRequested).hasSize(1);
     fetch().succeeds();
     assertThat(Run.winnow("schema", out).succeeds().out())
-        .containsPattern("notes +VARCHAR +9\\d\\.\\d%");
+        .containsPattern("notes +VARCHAR +(9\\d\\.\\d|100\\.0)%");
   }
 
   @Test

@@ -146,7 +146,7 @@ class OutputTest extends PullTest {
     Path working = Files.createDirectory(temp.resolve("working"));
     var before = Files.getLastModifiedTime(working);
     Child.finish(
-            fetchInChild("--partition-by", "p", "--memory", "400MB", "--row-group-size", "20480")
+            fetchInChild("--partition-by", "p", "--memory", "400MB")
                 .directory(working.toFile())
                 .start())
         .succeeds();

@@ -41,7 +41,7 @@ class UpdateTest extends PullTest {
       Service.File file = putDays(day, day, 8).get(0);
       byCity("--from", file.key(), "--to", file.key()).succeeds();
       assertThat(service.distinctFilesRequested()).containsExactly(file.toString());
-      assertThat(outputFiles()).hasSizeLessThanOrEqualTo(6);
+      assertThat(outputFiles()).hasSizeLessThanOrEqualTo(3 * 8);
     }
     assertPulled("id, city", "true");
     assertThat(Files.readAllLines(state().resolve("journal"))).hasSizeLessThan(125);

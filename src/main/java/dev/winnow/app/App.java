@@ -47,6 +47,9 @@ public final class App {
       Engine.preload();
     }
     Json.MAPPER.getFactory();
+    if (!command.equals("query") && !command.equals("verify")) {
+      Http.preloadTls();
+    }
   }
 
   /** May be called from any thread, at any time. */

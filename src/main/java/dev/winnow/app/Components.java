@@ -218,7 +218,11 @@ final class Components {
         textFiles(scratch),
         notes,
         new Scanner.Options(
-            resources.reader(), workers, tuning.lingerMillis(), tuning.splitBytes()));
+            resources.reader(),
+            workers,
+            tuning.lingerMillis(),
+            tuning.splitBytes(),
+            settings.output().rowGroupSize()));
   }
 
   ProgressTracker newTracker() {

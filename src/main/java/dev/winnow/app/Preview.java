@@ -165,7 +165,7 @@ final class Preview implements RowSink {
         staged.stream()
             .map(
                 rows ->
-                    Part.parquet(List.of(rows.file()), rows.stored())
+                    Part.parquet(rows.paths(), rows.stored())
                         .with(
                             typeOrigin == TypeOrigin.STORED
                                 ? TextReading.STORED

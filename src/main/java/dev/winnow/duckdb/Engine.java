@@ -21,7 +21,6 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicReference;
-import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
 import java.util.function.Function;
 import java.util.function.LongSupplier;
@@ -57,10 +56,11 @@ public final class Engine implements AutoCloseable {
   private final Future<DuckDBConnection> database;
   private final Queue<Connection> idle = new ConcurrentLinkedQueue<>();
   private final Set<Statement> running = ConcurrentHashMap.newKeySet();
-  private final ReadWriteLock inUse = new ReentrantReadWriteLock();
+  private final ReentrantReadWriteLock inUse = new ReentrantReadWriteLock();
   private final AtomicReference<@Nullable Path> spillFolder = new AtomicReference<>();
   private volatile long memory;
   private volatile boolean cancelled;
+  private volatile boolean isVersion1;
 
   /** {@code settings} are DuckDB's own, for those that cannot be changed later. */
   public Engine(Tasks tasks, Limits limits, Map<String, String> settings) {
@@ -89,13 +89,16 @@ public final class Engine implements AutoCloseable {
     }
   }
 
-  private static DuckDBConnection open(Properties config) throws Exception {
+  private DuckDBConnection open(Properties config) throws Exception {
     DuckDBConnection connection = connect(config);
     try (Statement statement = connection.createStatement()) {
       statement.execute("SET GLOBAL TimeZone = 'UTC'");
       statement.execute("SET GLOBAL Calendar = 'gregorian'");
+      // It would hold a local file's whole row group in memory, however large.
+      statement.execute("SET GLOBAL disable_parquet_prefetching = true");
       // DuckDB 2.0's background writer can deadlock when a COPY fails or is cancelled.
-      if (!connection.getMetaData().getDatabaseProductVersion().startsWith("v1.")) {
+      isVersion1 = connection.getMetaData().getDatabaseProductVersion().startsWith("v1.");
+      if (!isVersion1) {
         statement.execute("SET GLOBAL async_threads = 0");
       }
     }
@@ -117,6 +120,12 @@ public final class Engine implements AutoCloseable {
               + " 2.25 or newer, and a disk that allows programs to run. On an older cluster, use a"
               + " container.");
     }
+  }
+
+  /** The driver is swapped for an older one where only that has an httpfs extension. */
+  public boolean isVersion1() {
+    Tasks.await(database);
+    return isVersion1;
   }
 
   public int threads() {
@@ -187,8 +196,32 @@ public final class Engine implements AutoCloseable {
       try {
         return useOnce(work);
       } catch (OutOfMemory e) {
-        grow(before);
+        if (!grow(before)) {
+          return useAlone(work);
+        }
       }
+    }
+  }
+
+  /** The last resort: all the memory for one thread. */
+  private <T> T useAlone(Function<SqlSession, T> work) {
+    if (inUse.getReadHoldCount() > 0) {
+      throw new OutOfMemory(memory);
+    }
+    inUse.writeLock().lock();
+    try {
+      String threads =
+          useOnce(session -> cell(session.rows("SELECT current_setting('threads')").get(0), 0));
+      useOnce(session -> session.run("SET GLOBAL threads = 1"));
+      try {
+        return useOnce(work);
+      } finally {
+        useOnce(session -> session.run("SET GLOBAL threads = " + threads));
+      }
+    } catch (OutOfMemory e) {
+      throw e.toFailure();
+    } finally {
+      inUse.writeLock().unlock();
     }
   }
 
@@ -203,19 +236,18 @@ public final class Engine implements AutoCloseable {
     @Override
     public Failure toFailure() {
       return Failures.incomplete(
-          "DuckDB needs more than %s of memory. Raise --memory, or lower --threads or"
-                  .formatted(Words.bytes(limit))
-              + " --row-group-size, and run the command again.");
+          "DuckDB needs more than %s of memory. Raise --memory, and run the command again."
+              .formatted(Words.bytes(limit)));
     }
   }
 
-  private synchronized void grow(long tooLittle) {
+  /** False if there is no more. */
+  private synchronized boolean grow(long tooLittle) {
     long ceiling = limits.memory();
-    if (tooLittle >= ceiling) {
-      throw new OutOfMemory(tooLittle).toFailure();
-    } else if (memory == tooLittle) {
+    if (tooLittle < ceiling && memory == tooLittle) {
       setMemory(Math.min(ceiling, tooLittle * 2));
     }
+    return tooLittle < ceiling;
   }
 
   private void setMemory(long bytes) {

@@ -42,6 +42,7 @@ public final class Httpfs {
     }
     engine.allowAllMemory();
     engine.run("SET GLOBAL threads = " + Math.max(engine.threads(), connections));
+    engine.run("SET GLOBAL disable_parquet_prefetching = false");
     engine.run("SET GLOBAL allow_asterisks_in_http_paths = true");
   }
 

@@ -175,7 +175,7 @@ final class Exchange implements AutoCloseable {
     return safe;
   }
 
-  /** One client for each scheme, so that plain HTTP does not wait for the trust store to load. */
+  /** One client for each scheme, so that plain HTTP does not wait for TLS to load. */
   private OkHttpClient client(HttpUrl url) {
     return clients.computeIfAbsent(
         url.isHttps(),
@@ -188,7 +188,7 @@ final class Exchange implements AutoCloseable {
                   .proxyAuthenticator(proxies::authenticate)
                   .addNetworkInterceptor(this::awaitReply);
           if (https) {
-            ExtraTrust.configure(client, policy.environment());
+            Tls.configure(client, policy.environment());
           }
           return client.build();
         });

@@ -13,6 +13,7 @@ import dev.winnow.support.Words;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -22,6 +23,7 @@ import java.util.function.Supplier;
 import okhttp3.ConnectionSpec;
 import okhttp3.Headers;
 import okhttp3.HttpUrl;
+import okhttp3.OkHttpClient;
 import okhttp3.Request;
 import okhttp3.Response;
 import okio.BufferedSource;
@@ -70,6 +72,16 @@ public final class Http implements AutoCloseable {
     Exchange.clientBuilder(ConnectionSpec.CLEARTEXT)
         .build()
         .newCall(new Request.Builder().url("http://localhost/").build());
+  }
+
+  /** Loads TLS and the trusted certificates. A failure to do so shows at the first connection. */
+  public static void preloadTls() {
+    try {
+      Tls.configure(new OkHttpClient.Builder(), Map.of());
+      ServerTrust.standard();
+    } catch (IllegalStateException reportedLater) {
+      // Nothing depends on this.
+    }
   }
 
   /** Sends the secret in this header with every request to this origin, and with no other. */

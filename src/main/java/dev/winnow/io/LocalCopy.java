@@ -118,6 +118,11 @@ public final class LocalCopy implements ByteSource.Sink, AutoCloseable {
     share.growTo(LEAST_SHARE + file.length() + bytes);
   }
 
+  /** The same without waiting; false if there is none. */
+  public boolean tryToReserve(long bytes) {
+    return share.tryGrowTo(LEAST_SHARE + file.length() + bytes);
+  }
+
   /** Fetches the whole file instead if the server ignores ranges. */
   public void fetch(Spans wanted) {
     if (!wanted.minus(file.held()).isEmpty()

@@ -15,7 +15,10 @@ public final class ReadHints {
   /** The decay factor of the moving averages. */
   private static final double DECAY = 0.9;
 
+  private static final double USUAL_UNPACKING = 5;
+
   private long tailBytes = -1;
+  private double unpacking = USUAL_UNPACKING;
   private Spans needed = Spans.NONE;
   private long neededFileSize = 1;
   private double skippableBytes = 1;
@@ -30,6 +33,14 @@ public final class ReadHints {
   /** Keeps a decaying maximum, so one long footer does not enlarge every later request. */
   public synchronized void recordTail(long bytes) {
     tailBytes = Math.max(bytes, (long) ((double) tailBytes * DECAY));
+  }
+
+  public synchronized long unpackedBytes(long packed) {
+    return (long) (unpacking * (double) packed);
+  }
+
+  public synchronized void recordUnpacked(long packed, long unpacked) {
+    unpacking = Math.max(unpacking * DECAY, (double) unpacked / (double) Math.max(1, packed));
   }
 
   /** Where the needed columns would lie in a file of this size, if it is laid out like the last. */

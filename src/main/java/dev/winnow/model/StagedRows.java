@@ -1,12 +1,16 @@
 package dev.winnow.model;
 
 import java.nio.file.Path;
+import java.util.List;
 
 /**
- * A Parquet file of filtered rows. Its columns are the output's, then the number of each row's
- * source file.
+ * The filtered rows of one statement.
  *
- * @param stored the output columns as the file holds them
+ * @param stored the output columns as the files hold them
  * @param schema the types that they can take; for CSV, text is stored under an inferred type
  */
-public record StagedRows(Path file, long rows, Schema stored, Schema schema) {}
+public record StagedRows(List<EncodedFile> files, long rows, Schema stored, Schema schema) {
+  public List<Path> paths() {
+    return files.stream().map(EncodedFile::path).toList();
+  }
+}

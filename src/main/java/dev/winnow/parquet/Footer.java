@@ -219,6 +219,11 @@ public final class Footer {
     return metadata;
   }
 
+  /** A copy without the row groups, and with the types as they are stored. */
+  FileMetaData storedMetadata() {
+    return LazyMetadata.parse(bytes).file();
+  }
+
   /** A copy of all of it, for a file that gets a new footer. */
   FileMetaData wholeMetadata() {
     var whole = new FileMetaData();

@@ -8,8 +8,10 @@ import dev.winnow.support.Digest;
 import dev.winnow.support.Json;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.KeyValue;
 import org.apache.parquet.format.LogicalType;
@@ -163,6 +165,52 @@ public record GeoMetadata(@Nullable String json, boolean differsFromStored) {
       }
     }
     return ExcerptWriter.footer(file);
+  }
+
+  /**
+   * The key-value metadata for the row groups of several files that DuckDB has written; null if
+   * there is no geometry.
+   *
+   * @param names the new name of each column that is kept, under its old one
+   */
+  static @Nullable List<KeyValue> joined(List<FileMetaData> files, Map<String, String> names) {
+    List<JsonNode> all = files.stream().map(file -> parse(valueOf(file, KEY))).toList();
+    ObjectNode columns = Json.MAPPER.createObjectNode();
+    names.forEach(
+        (old, name) -> {
+          if (all.get(0).path("columns").path(old) instanceof ObjectNode column) {
+            all.forEach(other -> widen(column, other.path("columns").path(old)));
+            columns.set(name, column);
+          }
+        });
+    if (columns.isEmpty() || !(all.get(0) instanceof ObjectNode geo)) {
+      return null;
+    }
+    geo.put(
+        "primary_column",
+        names.getOrDefault(geo.path("primary_column").asText(), columns.fieldNames().next()));
+    return List.of(new KeyValue(KEY).setValue(geo.set("columns", columns).toString()));
+  }
+
+  /** Has a column's types and box hold another's too. A box has all its minima, then its maxima. */
+  private static void widen(ObjectNode column, JsonNode other) {
+    List<String> types =
+        Stream.of(column, other)
+            .flatMap(each -> each.path("geometry_types").valueStream())
+            .map(JsonNode::asText)
+            .distinct()
+            .toList();
+    types.forEach(column.putArray("geometry_types")::add);
+    if (column.path("bbox") instanceof ArrayNode box && box.size() == other.path("bbox").size()) {
+      for (int i = 0; i < box.size(); i++) {
+        JsonNode theirs = other.path("bbox").get(i);
+        if ((theirs.asDouble() < box.get(i).asDouble()) == (i < box.size() / 2)) {
+          box.set(i, theirs);
+        }
+      }
+    } else {
+      column.remove("bbox");
+    }
   }
 
   private static void unwrap(ObjectNode column) {

@@ -17,7 +17,12 @@ import org.jspecify.annotations.Nullable;
 /** The SQL that runs a query over one batch of files. */
 public final class BatchSql {
   public static final String SOURCE = "__winnow_source";
-  static final String ROW = "__winnow_row";
+  public static final String ROW = "__winnow_row";
+
+  /** Of {@link #select}: the file's number, its partition key, and the row's number. */
+  public static final int LEADING_COLUMNS = 3;
+
+  private static final String NUMBERED_ROWS = "file_row_number AS " + ROW + ", ";
 
   private final BoundQuery bound;
   private final Batch batch;
@@ -37,24 +42,36 @@ public final class BatchSql {
   /** For each file, its matching rows as the 32-bit words of a bit set. */
   public String probe() {
     Predicate<String> wanted = this::isInFilter;
-    String rows = filtered(wanted, "file_row_number AS " + ROW + ", ");
+    String rows = filtered(wanted, NUMBERED_ROWS);
     return "SELECT %s, %s >> 5, bit_or(CAST(1 AS UBIGINT) << CAST(%<s & 31 AS UBIGINT)) FROM %s GROUP BY 1, 2"
         .formatted(numbered ? SOURCE : "CAST(0 AS INTEGER)", ROW, rows);
   }
 
   /**
-   * The rows that pass, as: the file's number, its partition key, the value for each {@code --in}
-   * list, the added partition columns, then the user's select list.
+   * The rows that pass, as: the {@link #LEADING_COLUMNS}, the value for each {@code --in} list, the
+   * added partition columns, then the user's select list.
    */
   public String select() {
-    List<String> leading = new ArrayList<>(List.of(source() + " AS " + SOURCE + "_number", key()));
+    List<String> leading =
+        new ArrayList<>(
+            List.of(
+                source() + " AS " + SOURCE + "_number",
+                key(),
+                (numbersRows() ? ROW : "0") + " AS " + ROW + "_number"));
     bound.includedLists().forEach(list -> leading.add(Sql.name(list.column())));
     bound.addedColumns().forEach(name -> leading.add(Sql.name(name)));
     Predicate<String> wanted =
         name -> bound.outputs(name) || bound.query.select.names(name) || isInFilter(name);
     return "SELECT %s,%sFROM %s"
         .formatted(
-            String.join(", ", leading), Sql.userSql(bound.query.select.sql), filtered(wanted, ""));
+            String.join(", ", leading),
+            Sql.userSql(bound.query.select.sql),
+            filtered(wanted, numbersRows() ? NUMBERED_ROWS : ""));
+  }
+
+  /** Whether {@link #select} gives each row's number in its file. */
+  public boolean numbersRows() {
+    return batch.shape().csv() == null && !bound.usesUnnamedColumns();
   }
 
   private boolean isInFilter(String name) {
@@ -106,6 +123,10 @@ public final class BatchSql {
       return typed;
     }
     String test = String.join(" AND ", tests);
+    if (batch.shape().excerpts().marked()) {
+      // Above the marks DuckDB would try the terms in another order, and a cast before its guard.
+      test = "CASE WHEN " + test + " THEN true END";
+    }
 
     return usesKey()
         ? "(SELECT * EXCLUDE (%s) FROM (SELECT %s, * FROM %s WHERE %s)) data"

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.concurrent.Future;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.LongSupplier;
 
 /**
  * Groups splits of one shape into batches, since a DuckDB statement costs more than a small file.
@@ -15,9 +16,12 @@ final class Batcher<T> {
   private static final long FULL_BYTES = 6_000_000;
   private static final long MAX_BYTES = 256_000_000;
 
+  private static final int LONGER_WAIT = 8;
+
   private final Function<T, FetchedSplit> splitOf;
   private final Consumer<List<T>> action;
   private final long lingerMillis;
+  private final LongSupplier wantedBytes;
   private List<T> waiting = new ArrayList<>();
   private final List<Future<?>> threads = new ArrayList<>();
   private long waitingBytes;
@@ -29,17 +33,21 @@ final class Batcher<T> {
    * Starts the threads.
    *
    * @param lingerMillis how long a split waits for others to join its batch
+   * @param wantedBytes the size that batches should have, and are worth a longer wait for; zero for
+   *     any
    * @param action must not throw
    */
   Batcher(
       Tasks tasks,
       int threadCount,
       long lingerMillis,
+      LongSupplier wantedBytes,
       Function<T, FetchedSplit> splitOf,
       Consumer<List<T>> action) {
     this.splitOf = splitOf;
     this.action = action;
     this.lingerMillis = lingerMillis;
+    this.wantedBytes = wantedBytes;
     while (threads.size() < threadCount) {
       threads.add(tasks.run(this::work));
     }
@@ -78,12 +86,13 @@ final class Batcher<T> {
   private boolean isDue() {
     return flushing
         || waiting.size() >= MAX_FILES
-        || waitingBytes >= FULL_BYTES
+        || waitingBytes >= Math.max(FULL_BYTES, wantedBytes.getAsLong())
         || millisLeft() <= 0;
   }
 
   private long millisLeft() {
-    return lingerMillis - (System.nanoTime() - firstWaitedSinceNanos) / 1_000_000;
+    return lingerMillis * (wantedBytes.getAsLong() > FULL_BYTES ? LONGER_WAIT : 1)
+        - (System.nanoTime() - firstWaitedSinceNanos) / 1_000_000;
   }
 
   private synchronized List<T> next() {
@@ -93,10 +102,11 @@ final class Batcher<T> {
     List<T> batch = new ArrayList<>();
     Object kind = waiting.isEmpty() ? "" : splitOf.apply(waiting.get(0)).kind();
     long bytes = 0;
+    long most = wantedBytes.getAsLong() > FULL_BYTES ? wantedBytes.getAsLong() : MAX_BYTES;
     List<T> others = new ArrayList<>();
     for (T item : waiting) {
       FetchedSplit fetched = splitOf.apply(item);
-      boolean fits = batch.size() < MAX_FILES && bytes < MAX_BYTES && fetched.kind().equals(kind);
+      boolean fits = batch.size() < MAX_FILES && bytes < most && fetched.kind().equals(kind);
       (fits ? batch : others).add(item);
       bytes += fits ? fetched.bytes() : 0;
     }

@@ -19,7 +19,6 @@ import java.util.Optional;
  */
 final class FormatDetector {
 
-  private static final int USUAL_GZIP_RATIO = 5;
   private static final int PEEK_BYTES = 512 * 1024;
 
   /** In a larger file, a probe may save much of what the columns would cost. */
@@ -72,21 +71,42 @@ final class FormatDetector {
         && (hint == FormatHint.PARQUET || (hint == FormatHint.UNKNOWN && startsAsParquet(copy)))) {
       return isStoredPacked(copy) ? readWhole(copy, FormatHint.PARQUET) : readFooter(copy);
     }
-    return firstRows(copy, hint, enoughRows).orElseGet(() -> readWhole(copy, hint));
+    Optional<FileContent.Csv> start = firstRows(copy, hint, enoughRows);
+    start.ifPresent(csv -> copy.replaceWith(csv.file()));
+    return start.isPresent() ? start.get() : readWhole(copy, hint);
   }
 
   private FileContent readWhole(LocalCopy copy, FormatHint hint) {
-    copy.reserve(hint == FormatHint.PACKED ? copy.size() * (1 + USUAL_GZIP_RATIO) : copy.size());
+    copy.reserve(copy.size() + unpackedBytes(copy, hint));
     copy.fetchWhole();
-    copy.replaceWith(cpu.run(() -> textFiles.plain(copy.file().path())));
+    while (!cpu.run(() -> tryToUnpack(copy, hint))) {
+      copy.reserve(unpackedBytes(copy, hint));
+    }
     Path plain = copy.file().path();
     return hint == FormatHint.PARQUET || TextFiles.isParquet(plain)
         ? readFooter(copy)
         : textContentOf(copy);
   }
 
+  private long unpackedBytes(LocalCopy copy, FormatHint hint) {
+    return hint == FormatHint.PACKED ? fetcher.hints().unpackedBytes(copy.size()) : 0;
+  }
+
+  /** False if it needs more space: other files have meanwhile turned out to unpack further. */
+  private boolean tryToUnpack(LocalCopy copy, FormatHint hint) {
+    if (hint == FormatHint.PACKED && !copy.tryToReserve(unpackedBytes(copy, hint))) {
+      return false;
+    }
+    long packed = copy.size();
+    copy.replaceWith(textFiles.plain(copy.file().path()));
+    if (hint == FormatHint.PACKED) {
+      fetcher.hints().recordUnpacked(packed, copy.size());
+    }
+    return true;
+  }
+
   /** The start of a large text file, if that holds more than this many rows. */
-  Optional<FileContent> firstRows(LocalCopy copy, FormatHint hint, long count) {
+  Optional<FileContent.Csv> firstRows(LocalCopy copy, FormatHint hint, long count) {
     boolean isText = hint == FormatHint.TEXT || hint == FormatHint.PACKED;
     if (count > PEEK_BYTES / 100 || copy.size() < 2 * PEEK_BYTES || !isText) {
       return Optional.empty();

@@ -36,7 +36,9 @@ final class OpenFile {
   synchronized FileContent sample() {
     return content != null
         ? content
-        : remembering(() -> detector.firstRows(copy, hint, SAMPLED_ROWS)).orElseGet(this::content);
+        : remembering(
+                () -> detector.firstRows(copy, hint, SAMPLED_ROWS).map(FileContent.class::cast))
+            .orElseGet(this::content);
   }
 
   synchronized FileContent content() {

@@ -20,7 +20,7 @@ final class RowSelector {
 
   RowSelector(Tasks tasks, BatchExecutor executor) {
     this.executor = executor;
-    this.batcher = new Batcher<>(tasks, 1, 0, Request::fetched, this::execute);
+    this.batcher = new Batcher<>(tasks, 1, 0, () -> 0, Request::fetched, this::execute);
   }
 
   /** {@code excerpt} holds {@code rows}. */

@@ -20,7 +20,8 @@ public final class Scanner {
    * @param lingerMillis how long a small file waits for others to share its statement
    * @param splitBytes how much of a Parquet file's needed columns makes a split
    */
-  public record Options(Settings.Reader reader, int workers, long lingerMillis, long splitBytes) {}
+  public record Options(
+      Settings.Reader reader, int workers, long lingerMillis, long splitBytes, int rowGroupSize) {}
 
   /**
    * How much of each file is wanted.
@@ -72,7 +73,8 @@ public final class Scanner {
         detector,
         tracker,
         (query, sink, outcomes) -> {
-          var executor = new BatchExecutor(query, messages);
+          var executor = new BatchExecutor(query);
+          var plan = new EncodingPlan();
           var selector = new RowSelector(tasks, executor);
           ParquetReader reader =
               new RangeReader(
@@ -87,6 +89,7 @@ public final class Scanner {
               new Stager(
                   query,
                   executor,
+                  new BatchEncoder(query, options.rowGroupSize(), plan, messages),
                   textFiles.check(),
                   sink,
                   outcomes,
@@ -95,7 +98,13 @@ public final class Scanner {
           return new ScanPipeline.Stages(
               new SplitReader(query, reader, outcomes, messages),
               selector,
-              new Batcher<>(tasks, 2, options.lingerMillis(), fetched -> fetched, stager::stage));
+              new Batcher<>(
+                  tasks,
+                  2,
+                  options.lingerMillis(),
+                  plan::batchBytes,
+                  fetched -> fetched,
+                  stager::stage));
         });
   }
 }

@@ -26,6 +26,7 @@ import org.jspecify.annotations.Nullable;
 final class Stager {
   private final BoundQuery query;
   private final BatchExecutor executor;
+  private final BatchEncoder encoder;
   private final CsvCheck csvCheck;
   private final RowSink sink;
   private final Outcomes outcomes;
@@ -38,6 +39,7 @@ final class Stager {
   Stager(
       BoundQuery query,
       BatchExecutor executor,
+      BatchEncoder encoder,
       CsvCheck csvCheck,
       RowSink sink,
       Outcomes outcomes,
@@ -45,6 +47,7 @@ final class Stager {
       Messages messages) {
     this.query = query;
     this.executor = executor;
+    this.encoder = encoder;
     this.csvCheck = csvCheck;
     this.sink = sink;
     this.outcomes = outcomes;
@@ -166,13 +169,15 @@ final class Stager {
         splits.stream()
             .map(fetched -> new ScannedFiles.Piece(fetched.split().id(), fetched.split().run()))
             .toList();
+    long bytes = splits.stream().mapToLong(FetchedSplit::bytes).sum();
     StagedRows staged = null;
     if (batch != null) {
       // Each try at the server takes the links as they are then.
       staged =
           first.place() == FetchedSplit.Place.SERVER
-              ? retries.run(splits, () -> execute(FetchedSplit.batchOf(batch.shape(), splits)))
-              : execute(batch);
+              ? retries.run(
+                  splits, () -> execute(FetchedSplit.batchOf(batch.shape(), splits), bytes))
+              : execute(batch, bytes);
     }
     long rows = staged == null ? 0 : staged.rows();
     Dates dates = first.split().dates();
@@ -185,24 +190,25 @@ final class Stager {
             staged == null ? Schema.EMPTY : staged.schema()),
         rows == 0 ? null : staged);
     if (staged != null && rows == 0) {
-      Disk.delete(staged.file());
+      staged.paths().forEach(Disk::delete);
     }
     messages.detail(
         "staged " + Words.count(rows, "row") + " of " + Words.count(files.size(), "file"));
     outcomes.staged(splits.stream().map(FetchedSplit::split).toList(), rows);
   }
 
-  private StagedRows execute(Batch batch) {
+  private StagedRows execute(Batch batch, long bytes) {
     Path file = sink.newFile();
     CsvFormat csv = batch.shape().csv();
     try {
-      return executor.stage(
+      return encoder.stage(
           csv == null || nullMarkersAreNoted
               ? batch
               : new Batch(
                   batch.shape().with(csv.with(csv.rules().withoutNullMarkers())),
                   batch.locations(),
                   batch.keys()),
+          bytes,
           file);
     } catch (SqlFailure failure) {
       Disk.delete(file);

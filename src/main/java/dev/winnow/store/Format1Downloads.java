@@ -81,7 +81,7 @@ public final class Format1Downloads {
                 null));
         files.add(
             OutputFile.downloaded(
-                new StagedFile("none", Disk.size(file), "", 0, id, 1, path, false),
+                new StagedFile("none", Disk.size(file), "", 0, id, 1, path, false, null),
                 Disk.modified(file)));
       }
     }

@@ -1,6 +1,7 @@
 package dev.winnow.store;
 
 import dev.winnow.model.Dates;
+import dev.winnow.model.EncodedFile;
 import dev.winnow.model.FileId;
 import dev.winnow.model.Partitioning;
 import dev.winnow.model.RowGroupRun;
@@ -58,27 +59,29 @@ public final class Staging {
 
   /** Makes the progress durable. */
   public void stage(ScannedFiles scanned, Stamp stamp, @Nullable StagedRows rows) {
-    String checksum = "";
+    List<EncodedFile> encoded = rows == null ? List.of() : rows.files();
+    List<String> checksums = encoded.stream().map(file -> Disk.checksum(file.path())).toList();
+    encoded.forEach(file -> Disk.sync(file.path()));
     if (rows != null) {
-      Disk.sync(rows.file());
       Disk.syncFolder(folder.staged());
-      checksum = Disk.checksum(rows.file());
     }
     synchronized (store) {
       int first = journal.nextSource();
       List<IngestedFile> sources = ingested(scanned, stamp, first);
       List<StagedFile> files = new ArrayList<>();
-      if (rows != null) {
+      for (int i = 0; rows != null && i < encoded.size(); i++) {
+        Path path = encoded.get(i).path();
         files.add(
             new StagedFile(
-                String.valueOf(rows.file().getFileName()),
-                Disk.size(rows.file()),
-                checksum,
+                String.valueOf(path.getFileName()),
+                Disk.size(path),
+                checksums.get(i),
                 journal.numberOf(rows.stored()),
                 first,
                 sources.size(),
                 null,
-                false));
+                false,
+                encoded.get(i).partition()));
       }
       store.record(new JournalEntry.Staged(sources, files));
     }

@@ -8,6 +8,7 @@ import dev.winnow.store.journal.IngestedFile;
 import dev.winnow.store.journal.Journal;
 import dev.winnow.store.journal.JournalEntry;
 import dev.winnow.store.journal.OutputFile;
+import dev.winnow.store.journal.StagedBytes;
 import dev.winnow.store.journal.StagedFile;
 import dev.winnow.store.journal.StoreState;
 import dev.winnow.support.Disk;
@@ -48,12 +49,12 @@ public final class Store {
     Disk.folder(folder.staged());
     Disk.folder(folder.outgoing());
     Optional.ofNullable(state().pendingIntent()).ifPresent(this::carryOut);
-    Disk.children(folder.outgoing()).forEach(Disk::delete);
+    Disk.children(folder.outgoing()).forEach(Disk::deleteTree);
     Set<String> known =
         state().stagedFiles().stream().map(StagedFile::name).collect(Collectors.toSet());
     Disk.children(folder.staged()).stream()
         .filter(file -> !known.contains(String.valueOf(file.getFileName())))
-        .forEach(Disk::delete);
+        .forEach(Disk::deleteTree);
   }
 
   public OutputFolder folder() {
@@ -79,7 +80,7 @@ public final class Store {
     return new Staging(this, journal);
   }
 
-  public long stagedBytes() {
+  public StagedBytes stagedBytes() {
     return journal.stagedBytes();
   }
 

@@ -85,7 +85,8 @@ public final class FileDownloader {
                         0,
                         1,
                         job.place().path(),
-                        job.place().found())));
+                        job.place().found(),
+                        null)));
           } catch (FileFailure failure) {
             if (failure.isChange()) {
               partials.discard(id);

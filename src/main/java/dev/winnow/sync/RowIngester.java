@@ -117,14 +117,8 @@ public final class RowIngester implements Ingester {
       String signature = types.signatureOf(sampled);
       store.recordSampled(sampled);
       messages.detail("the source has " + sampled.columns());
-      pipeline.start(
-          query,
-          new StoreSink(
-              store,
-              stamps,
-              signature,
-              rows -> publisher.requirePublishable(query, rows),
-              rejects));
+      pipeline.start(query, new StoreSink(store, stamps, signature, rejects));
+
       return sampled;
     }
 

@@ -2,14 +2,13 @@ package dev.winnow.sync;
 
 import dev.winnow.duckdb.Engine;
 import dev.winnow.model.Messages;
-import dev.winnow.model.StagedRows;
 import dev.winnow.options.Settings;
 import dev.winnow.query.BoundQuery;
 import dev.winnow.scan.ProgressTracker;
 import dev.winnow.store.Store;
+import dev.winnow.store.journal.StagedBytes;
 import dev.winnow.store.publish.Change;
 import dev.winnow.store.publish.Publisher;
-import dev.winnow.store.publish.Wave;
 import dev.winnow.support.Tasks;
 import java.util.concurrent.Future;
 import java.util.function.Supplier;
@@ -19,8 +18,10 @@ import java.util.function.Supplier;
  * round.
  */
 public final class RowPublisher {
-  private static final int FILES_A_PARTITION = 2;
-  private static final int FILES_A_PARTITION_MEANWHILE = 12;
+  private static final int FILES_A_PARTITION_AT_FIRST = 2;
+
+  /** Keeping to two would have every update rewrite half of what the others wrote. */
+  private static final int FILES_A_PARTITION = 12;
 
   private final Store store;
   private final Engine engine;
@@ -28,6 +29,7 @@ public final class RowPublisher {
   private final Settings.Output output;
   private final WaveSchedule.Thresholds thresholds;
   private final Messages messages;
+  private final boolean isFirstPull;
 
   public RowPublisher(
       Store store,
@@ -42,10 +44,7 @@ public final class RowPublisher {
     this.output = output;
     this.thresholds = thresholds;
     this.messages = messages;
-  }
-
-  void requirePublishable(BoundQuery query, StagedRows rows) {
-    Wave.requireFewEnough(engine, rows, query.partitionBy());
+    this.isFirstPull = store.state().files().isEmpty();
   }
 
   void publishWavesUntil(
@@ -53,14 +52,14 @@ public final class RowPublisher {
     var schedule = new WaveSchedule(thresholds);
     long published = store.state().totals().bytes();
     while (!Tasks.isDoneWithin(scan, thresholds.pollMillis())) {
-      long staged = store.stagedBytes();
+      StagedBytes staged = store.stagedBytes();
       if (output.shard() == null && schedule.isDue(staged, published, tracker.progress())) {
         Change change = replan.get().change();
         if (!change.isEmpty()) {
-          publish(query, change, FILES_A_PARTITION_MEANWHILE);
+          publish(query, change, FILES_A_PARTITION);
           published = store.state().totals().bytes();
         }
-        schedule.heldBack(change.isEmpty() ? staged : 0);
+        schedule.heldBack(change.isEmpty() ? staged : StagedBytes.NONE);
       }
     }
   }
@@ -71,7 +70,7 @@ public final class RowPublisher {
    */
   void publishWhatIsReady(BoundQuery query, SyncPlan plan) {
     if (output.shard() == null && (plan.hasReadAll() || !plan.change().isEmpty())) {
-      publish(query, plan.change(), FILES_A_PARTITION);
+      publish(query, plan.change(), isFirstPull ? FILES_A_PARTITION_AT_FIRST : FILES_A_PARTITION);
     }
   }
 

@@ -12,7 +12,6 @@ import dev.winnow.store.Store;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -21,20 +20,15 @@ final class StoreSink implements RowSink {
   private final Store store;
   private final Stamps stamps;
   private final String signature;
-  private final Consumer<StagedRows> check;
+
   private final Optional<RejectLog> rejects;
 
-  /** {@code check} may refuse rows that could never be published. */
-  StoreSink(
-      Store store,
-      Stamps stamps,
-      String signature,
-      Consumer<StagedRows> check,
-      Optional<RejectLog> rejects) {
+  StoreSink(Store store, Stamps stamps, String signature, Optional<RejectLog> rejects) {
+
     this.store = store;
     this.stamps = stamps;
     this.signature = signature;
-    this.check = check;
+
     this.rejects = rejects;
   }
 
@@ -45,9 +39,7 @@ final class StoreSink implements RowSink {
 
   @Override
   public void accept(ScannedFiles files, @Nullable StagedRows rows) {
-    if (rows != null) {
-      check.accept(rows);
-    }
+
     store.staging().stage(files, stamps.stamp(signature), rows);
   }
 

@@ -86,7 +86,7 @@ class ScanPipelineTest implements RowSink, Messages {
                 new TextSettings(UTF_8, CsvOptions.NONE, TextSettings.Role.DATA),
                 this),
             this,
-            new Scanner.Options(Settings.Reader.RANGES, 4, 0, Long.MAX_VALUE));
+            new Scanner.Options(Settings.Reader.RANGES, 4, 0, Long.MAX_VALUE, 1000));
     ScanPipeline pipeline =
         scanner.newPipeline(Scanner.Limit.NONE, new ProgressTracker(() -> 0, () -> 0));
     var query =
@@ -175,7 +175,7 @@ class ScanPipelineTest implements RowSink, Messages {
   public void accept(ScannedFiles files, StagedRows rows) {
     scanned.add(files);
     if (rows != null) {
-      staged.add(rows.file());
+      staged.addAll(rows.paths());
     }
   }
 

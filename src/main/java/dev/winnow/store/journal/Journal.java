@@ -170,7 +170,7 @@ public final class Journal {
     return builder.nextSource();
   }
 
-  public synchronized long stagedBytes() {
+  public synchronized StagedBytes stagedBytes() {
     return builder.stagedBytes();
   }
 

@@ -2,6 +2,7 @@ package dev.winnow.store.journal;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
+import dev.winnow.model.RowRuns;
 import java.util.List;
 import java.util.Objects;
 import java.util.regex.Pattern;

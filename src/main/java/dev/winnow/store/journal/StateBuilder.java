@@ -136,13 +136,16 @@ final class StateBuilder {
     return nextSource;
   }
 
-  /** Without those of files that are not finished, which cannot be published. */
-  long stagedBytes() {
+  /** Without those of files that are not finished. */
+  StagedBytes stagedBytes() {
     Spans waiting = IngestedFile.idsOf(readings.unfinished().flatMap(List::stream));
-    return stagedFiles.stream()
-        .filter(file -> file.sources().intersect(waiting).isEmpty())
-        .mapToLong(StagedFile::bytes)
-        .sum();
+    List<StagedFile> ready =
+        stagedFiles.stream()
+            .filter(file -> waiting.isEmpty() || file.sources().intersect(waiting).isEmpty())
+            .toList();
+    return new StagedBytes(
+        ready.stream().mapToLong(StagedFile::bytes).sum(),
+        ready.stream().filter(file -> file.partition() == null).mapToLong(StagedFile::bytes).sum());
   }
 
   Stream<List<IngestedFile>> unfinishedReadings() {

@@ -12,7 +12,8 @@ import java.util.List;
 import java.util.stream.Collectors;
 
 /**
- * Merges a partition's small files, the smallest first, so that a large one is seldom rewritten.
+ * Merges a partition's small files by size tiers, so that a row is rewritten once each time its
+ * file grows fourfold.
  */
 final class Compaction {
   private static final long LARGE_BYTES = 64L << 20;
@@ -21,6 +22,12 @@ final class Compaction {
   private static final long MAX_MERGED_BYTES = 8 * LARGE_BYTES;
 
   private static final int MAX_MERGED_FILES = 100;
+
+  /**
+   * Files are of one tier if the largest has at most this share of their bytes, so it takes four of
+   * about one size.
+   */
+  private static final double TIER_SHARE = 0.3;
 
   /** Bounds the disk space that old and new files take together. */
   private static final long MAX_BYTES_A_COMMIT = 4 * MAX_MERGED_BYTES;
@@ -48,19 +55,13 @@ final class Compaction {
                 .max()
                 .orElse(0);
         List<OutputFile> added =
-            tasks.map(groups, writer.parallelism(largest), group -> merge(group, layout));
+            tasks.map(groups, writer.parallelism(largest), group -> writer.merge(group, layout));
         List<String> removed = merged.stream().map(OutputFile::path).toList();
         store.commit(
             new JournalEntry.Publish(
                 Spans.NONE, Spans.NONE, Spans.NONE, layout, added, removed, null));
       }
     }
-  }
-
-  private OutputFile merge(List<OutputFile> group, Layout layout) {
-    OutputFile first = group.get(0);
-    String folder = first.path().substring(0, first.path().length() - first.name().length());
-    return writer.rewrite(group, Spans.NONE, layout, layout, folder, first.values());
   }
 
   private List<List<OutputFile>> nextGroups() {
@@ -86,7 +87,7 @@ final class Compaction {
   static int countToMerge(List<Long> sizes, int most) {
     long total = sizes.stream().mapToLong(Long::longValue).sum();
     if (needsNoMerge(sizes.size(), total, most)) {
-      return 0;
+      return fullTier(sizes);
     }
     int count = 2;
     long merged = sizes.get(0) + sizes.get(1);
@@ -99,6 +100,21 @@ final class Compaction {
       }
       merged += next;
       count++;
+    }
+    return count;
+  }
+
+  /** How many of the smallest files are of one tier; zero if none are. */
+  private static int fullTier(List<Long> sizes) {
+    int count = 0;
+    long bytes = 0;
+    for (int i = 0;
+        i < Math.min(sizes.size(), MAX_MERGED_FILES)
+            && sizes.get(i) < LARGE_BYTES
+            && bytes + sizes.get(i) <= MAX_MERGED_BYTES;
+        i++) {
+      bytes += sizes.get(i);
+      count = (double) sizes.get(i) <= TIER_SHARE * (double) bytes ? i + 1 : count;
     }
     return count;
   }

@@ -3,11 +3,13 @@ package dev.winnow.store.publish;
 import dev.winnow.duckdb.Engine;
 import dev.winnow.duckdb.SqlFailure;
 import dev.winnow.model.Column;
+import dev.winnow.model.EncodedFile;
 import dev.winnow.model.Messages;
 import dev.winnow.model.Schema;
 import dev.winnow.model.Spans;
 import dev.winnow.model.SqlType.Decimal;
 import dev.winnow.model.TypeOrigin;
+import dev.winnow.relation.Encoder;
 import dev.winnow.store.Store;
 import dev.winnow.store.journal.Holding;
 import dev.winnow.store.journal.IngestedFile;
@@ -15,6 +17,7 @@ import dev.winnow.store.journal.JournalEntry;
 import dev.winnow.store.journal.Layout;
 import dev.winnow.store.journal.OutputFile;
 import dev.winnow.store.journal.StoreState;
+import dev.winnow.support.Disk;
 import dev.winnow.support.Failures;
 import dev.winnow.support.Tasks;
 import dev.winnow.support.Words;
@@ -34,7 +37,6 @@ import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
-import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /** Publishes staged rows in waves. After each, all output files have one schema and one layout. */
@@ -60,6 +62,7 @@ public final class Publisher {
   private final Tasks tasks;
   private final Target target;
   private final Messages messages;
+  private final Encoder encoder;
   private final OutputWriter writer;
 
   public Publisher(Store store, Engine engine, Tasks tasks, Target target, Messages messages) {
@@ -68,7 +71,8 @@ public final class Publisher {
     this.tasks = tasks;
     this.target = target;
     this.messages = messages;
-    this.writer = new OutputWriter(store, engine, target);
+    this.encoder = new Encoder(engine, target.partitionBy(), target.rowGroupSize());
+    this.writer = new OutputWriter(store, engine, encoder, target);
   }
 
   /**
@@ -108,13 +112,8 @@ public final class Publisher {
       return false;
     }
     try (var wave =
-        new Wave(
-            engine,
-            inputsOf(change.incoming()),
-            change.incoming(),
-            schema,
-            target.declared().apply(schema),
-            target.partitionBy())) {
+        new Wave(engine, encoder, schema, store.folder().outgoing().resolve(Disk.uniqueName()))) {
+      wave.add(inputsOf(change.incoming()), change.incoming(), target.declared().apply(schema));
       while (!tryToPublish(change, wave, schema)) {
         messages.detail("planning the wave again without the damaged files");
       }
@@ -154,7 +153,7 @@ public final class Publisher {
         .map(
             file ->
                 new Wave.Input(
-                    store.folder().staged().resolve(file.name()),
+                    new EncodedFile(store.folder().staged().resolve(file.name()), file.partition()),
                     state.schemas().get(file.stored()),
                     textOf(
                         Objects.requireNonNull(
@@ -195,8 +194,8 @@ public final class Publisher {
     }
     Set<List<@Nullable String>> partitions = new LinkedHashSet<>();
     surviving.forEach(file -> partitions.add(file.values()));
-    wave.slices().forEach(slice -> partitions.add(slice.values()));
-    Wave.requireFewEnough(partitions.size(), target.partitionBy());
+    partitions.addAll(wave.byPartition().keySet());
+    encoder.requireFewEnough(partitions.size());
     Layout layout = Layout.of(schema, target.partitionBy(), partitions);
     surviving.removeIf(file -> !file.losesRows() && layout.equals(old));
     if (!writer.areIntact(surviving.stream().map(Surviving::file).toList())) {
@@ -205,13 +204,12 @@ public final class Publisher {
 
     var folders = new FolderNames(layout, old, existing);
     List<Supplier<OutputFile>> writes = new ArrayList<>();
-    for (Wave.Slice slice : wave.slices()) {
-      String folder = folders.pathOf(slice.values());
-      writes.add(
-          () ->
-              writer.write(
-                  wave.rowsOf(slice, layout.stored()), folder, slice.values(), slice.runs()));
-    }
+    wave.byPartition()
+        .forEach(
+            (values, files) -> {
+              String folder = folders.pathOf(values);
+              writes.add(() -> writer.join(files, layout, folder));
+            });
     for (Surviving file : surviving) {
       String folder = folders.pathOf(file.values());
       writes.add(
@@ -223,12 +221,7 @@ public final class Publisher {
     if (partitions.isEmpty()) {
       writes.add(() -> writer.writeEmpty(schema));
     }
-    long largest =
-        LongStream.concat(
-                wave.slices().stream().mapToLong(slice -> slice.rows().length()),
-                surviving.stream().mapToLong(file -> file.file().rows()))
-            .max()
-            .orElse(0);
+    long largest = surviving.stream().mapToLong(file -> file.file().rows()).max().orElse(0);
     List<OutputFile> added = tasks.map(writes, writer.parallelism(largest), Supplier::get);
     Spans needReread = changedBy(new SchemaChange(old.schema(), schema), state);
     store.commit(
@@ -273,7 +266,10 @@ public final class Publisher {
             .toList());
   }
 
-  /** Merges files until each partition has at most {@code most}, or they are large on average. */
+  /**
+   * Merges files of one size, and others until each partition has at most {@code most} or they are
+   * large on average.
+   */
   public void compact(int most) {
     new Compaction(store, writer, tasks, most).run();
   }

@@ -2,19 +2,19 @@ package dev.winnow.store.publish;
 
 import dev.winnow.duckdb.Engine;
 import dev.winnow.duckdb.Sql;
+import dev.winnow.io.LocalParquet;
 import dev.winnow.model.Column;
+import dev.winnow.model.EncodedFile;
+import dev.winnow.model.PartitionRows;
 import dev.winnow.model.Schema;
 import dev.winnow.model.Span;
 import dev.winnow.model.Spans;
 import dev.winnow.model.SqlType;
 import dev.winnow.model.SqlType.Plain;
-import dev.winnow.model.StagedRows;
+import dev.winnow.relation.Encoder;
 import dev.winnow.relation.Part;
 import dev.winnow.relation.Relation;
-import dev.winnow.store.journal.RowRuns;
 import dev.winnow.support.Disk;
-import dev.winnow.support.Failures;
-import dev.winnow.support.Words;
 import dev.winnow.types.Casts;
 import dev.winnow.types.TextReading;
 import java.nio.file.Path;
@@ -22,77 +22,139 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Staged rows, sorted by partition and source, and ready to be written a partition at a time.
- * DuckDB's own partitioned write keeps no order, and so could not tell which rows are whose.
+ * Staged rows by partition, in the output's encoding and types. A staged file that is so already is
+ * taken as it is. The rows of the others are encoded again, into files that closing it deletes.
  */
-public final class Wave implements AutoCloseable {
-  public static final int MAX_PARTITIONS = 100_000;
-
-  /** A staged file, whose rows are numbered by source from {@code firstSource} on. */
-  public record Input(Path file, Schema stored, TextReading text, int firstSource) {}
+final class Wave implements AutoCloseable {
 
   /**
-   * One partition's share of the wave.
-   *
-   * @param values the partition columns' values, as text
-   * @param runs its rows' sources, in order
+   * Up to this many staged bytes, the rows' width and the partitions are not worth a look
+   * beforehand.
    */
-  public record Slice(List<@Nullable String> values, Span rows, List<RowRuns.Run> runs) {}
+  private static final long FEW_BYTES = 64 << 10;
+
+  /** A staged file, whose rows are numbered by source from {@code firstSource} on. */
+  record Input(EncodedFile file, Schema stored, TextReading text, int firstSource) {}
+
+  /** The rows that are sorted at once: those with these numbers in each of some files. */
+  private record Lot(List<Input> inputs, Span rows) {}
 
   private final Engine engine;
+  private final Encoder encoder;
   private final Schema schema;
-  private final String table = "wave_" + Disk.uniqueName();
-  private final List<Slice> slices = new ArrayList<>();
+  private final Path folder;
+  private final Map<List<@Nullable String>, List<EncodedFile>> byPartition = new LinkedHashMap<>();
+
+  /** {@code folder} is its own, and does not exist yet. */
+  Wave(Engine engine, Encoder encoder, Schema schema, Path folder) {
+    this.engine = engine;
+    this.encoder = encoder;
+    this.schema = schema;
+    this.folder = folder;
+  }
 
   /**
    * Takes the rows of some sources out of the staged files.
    *
    * @param declared the columns whose types the user chose
    */
-  public Wave(
-      Engine engine,
-      List<Input> inputs,
-      Spans sources,
-      Schema schema,
-      Schema declared,
-      List<String> partitionBy) {
-    this.engine = engine;
-    this.schema = schema;
-    if (inputs.isEmpty()) {
-      return;
+  void add(List<Input> inputs, Spans sources, Schema declared) {
+    List<Input> remainder = new ArrayList<>();
+    for (Input input : inputs) {
+      PartitionRows own = input.file().partition();
+      PartitionRows rows = own == null ? null : own.from(input.firstSource());
+      if (rows != null
+          && input.stored().equals(schema)
+          && rows.runs().list().stream().allMatch(run -> sources.contains(run.source()))
+          && encoder.hasLargeGroups(input.file().path())) {
+        add(new EncodedFile(input.file().path(), rows));
+      } else {
+        remainder.add(input);
+      }
     }
+    if (!remainder.isEmpty()) {
+      encodeAgain(remainder, sources, declared).forEach(this::add);
+    }
+  }
+
+  private void add(EncodedFile file) {
+    byPartition
+        .computeIfAbsent(
+            Objects.requireNonNull(file.partition()).values(), first -> new ArrayList<>())
+        .add(file);
+  }
+
+  private List<EncodedFile> encodeAgain(List<Input> inputs, Spans sources, Schema declared) {
     engine.expectColumns(schema.size());
-    Map<List<Object>, List<Input>> alike =
-        inputs.stream()
-            .collect(
-                Collectors.groupingBy(
-                    input -> List.of(input.stored(), input.text()),
-                    LinkedHashMap::new,
-                    Collectors.toList()));
-    String rows =
-        alike.values().stream()
-            .map(group -> select(group, sources, declared))
-            .collect(Collectors.joining(" UNION ALL "));
-    String keys = keysOf(schema, partitionBy, "v");
-    engine.run(
-        "CREATE OR REPLACE TABLE %s AS SELECT * EXCLUDE (place) FROM (%s) ORDER BY %ssource, place"
-            .formatted(table, rows, keys));
-    slice(keys, partitionBy);
+    String rows = select(inputs, sources, declared);
+    Path target = Disk.folder(folder).resolve("rows");
+    if (inputs.stream().mapToLong(input -> Disk.size(input.file().path())).sum() <= FEW_BYTES) {
+      return encoder.writeByPartition(rows, schema, target);
+    }
+    long partitions = encoder.countPartitions(rows, schema);
+    if (partitions == 1) {
+      return encoder.write("SELECT * EXCLUDE (place) FROM (" + rows + ")", target) == 0
+          ? List.of()
+          : encoder.describe(List.of(target), schema);
+    }
+    List<EncodedFile> files = new ArrayList<>();
+    for (Lot lot :
+        lotsOf(inputs, Math.max(1, Encoder.sortedBytes(partitions) / encoder.rowBytes(rows)))) {
+      String some =
+          "SELECT * FROM (%s) WHERE %s"
+              .formatted(
+                  select(lot.inputs(), sources, declared),
+                  Relation.isIn("place", List.of(lot.rows())));
+      files.addAll(encoder.writeByPartition(some, schema, folder.resolve("rows" + files.size())));
+    }
+    return files;
   }
 
-  private static String keysOf(Schema schema, List<String> partitionBy, String prefix) {
-    return partitionBy.stream()
-        .map(name -> Sql.cast(prefix + schema.indexOf(name), Plain.VARCHAR) + ", ")
-        .collect(Collectors.joining());
+  /** Small files go together, and large ones are cut. */
+  private static List<Lot> lotsOf(List<Input> inputs, long mostRows) {
+    List<Lot> lots = new ArrayList<>();
+    long room = 0;
+    for (Input input : inputs) {
+      long rows = new LocalParquet(input.file().path()).footer().rowCount();
+      if (rows <= room) {
+        lots.get(lots.size() - 1).inputs().add(input);
+        room -= rows;
+        continue;
+      }
+      long count = (rows + mostRows - 1) / mostRows;
+      for (long i = 0; i < count; i++) {
+        lots.add(
+            new Lot(
+                new ArrayList<>(List.of(input)),
+                new Span(rows * i / count, count == 1 ? mostRows : rows * (i + 1) / count)));
+      }
+      room = mostRows - rows;
+    }
+    return lots;
   }
 
-  private String select(List<Input> group, Spans sources, Schema declared) {
+  private String select(List<Input> inputs, Spans sources, Schema declared) {
+    return inputs.stream()
+        .collect(
+            Collectors.groupingBy(
+                input -> List.of(input.stored(), input.text()),
+                LinkedHashMap::new,
+                Collectors.toList()))
+        .values()
+        .stream()
+        .map(alike -> selectAlike(alike, sources, declared))
+        .collect(Collectors.joining(" UNION ALL "));
+  }
+
+  private String selectAlike(List<Input> group, Spans sources, Schema declared) {
     var part =
-        Part.parquet(group.stream().map(Input::file).toList(), group.get(0).stored())
+        Part.parquet(
+                group.stream().map(input -> input.file().path()).toList(), group.get(0).stored())
             .with(group.get(0).text());
     String source =
         "(["
@@ -103,75 +165,16 @@ public final class Wave implements AutoCloseable {
             part.conform(schema, Relation.foldedNames(declared), i -> "v" + i),
             source,
             part.rows(),
-            Relation.isIn(source, sources.list()));
+            Relation.isIn(source, sources.list()))
+        .transform(
+            select ->
+                "SELECT * FROM (%s) conformed(%s)"
+                    .formatted(select, Sql.numbered(schema.size(), i -> "c" + i)));
   }
 
-  private void slice(String keys, List<String> partitionBy) {
-    int width = partitionBy.size();
-    String runs =
-        "SELECT %ssource, count(*), min(rowid) AS start, max(rowid) FROM %s GROUP BY ALL ORDER BY start"
-            .formatted(keys, table);
-    engine.use(
-        session -> {
-          slices.clear();
-          session.forEachRow(
-              runs,
-              row -> {
-                var run = new RowRuns.Run((int) row.number(width), row.number(width + 1));
-                var rows = new Span(row.number(width + 2), row.number(width + 3) + 1);
-                if (rows.length() != run.rows()) {
-                  throw new IllegalStateException("the rows of a wave are out of order");
-                }
-                add(row.texts(width), rows, run);
-                requireFewEnough(slices.size(), partitionBy);
-              });
-          return slices;
-        });
-  }
-
-  private void add(List<@Nullable String> values, Span rows, RowRuns.Run run) {
-    int last = slices.size() - 1;
-    if (last >= 0 && slices.get(last).values().equals(values)) {
-      Slice slice = slices.get(last);
-      slice.runs().add(run);
-      slices.set(last, new Slice(values, new Span(slice.rows().start(), rows.end()), slice.runs()));
-    } else {
-      slices.add(new Slice(values, rows, new ArrayList<>(List.of(run))));
-    }
-  }
-
-  /** Refuses as soon as one staged file shows it, and not hours later. */
-  public static void requireFewEnough(Engine engine, StagedRows staged, List<String> partitionBy) {
-    if (staged.rows() > MAX_PARTITIONS && !partitionBy.isEmpty()) {
-      String distinct =
-          "SELECT count(*) FROM (SELECT DISTINCT %s1 FROM %s)"
-              .formatted(
-                  keysOf(staged.stored(), partitionBy, "c"), Sql.parquet(List.of(staged.file())));
-      requireFewEnough(Long.parseLong(engine.value(distinct)), partitionBy);
-    }
-  }
-
-  public static void requireFewEnough(long partitions, List<String> partitionBy) {
-    if (partitions > MAX_PARTITIONS) {
-      throw Failures.request(
-          "--partition-by %s makes more than the limit of %s partitions. Choose a coarser column, with --overwrite."
-              .formatted(String.join(",", partitionBy), Words.number(MAX_PARTITIONS)));
-    }
-  }
-
-  public List<Slice> slices() {
-    return slices;
-  }
-
-  /** One slice's rows, in order, with some of the wave's columns. */
-  public Relation rowsOf(Slice slice, Schema columns) {
-    String list =
-        Sql.join(columns.names(), name -> "v" + schema.indexOf(name) + " AS " + Sql.name(name));
-    return new Relation(
-        "SELECT %s FROM %s WHERE %s"
-            .formatted(list, table, Relation.isIn("rowid", List.of(slice.rows()))),
-        columns,
-        true);
+  /** The files of each partition, under its values as text. */
+  Map<List<@Nullable String>, List<EncodedFile>> byPartition() {
+    return byPartition;
   }
 
   /** A partition value as it reads once its column has taken another type. */
@@ -187,6 +190,6 @@ public final class Wave implements AutoCloseable {
 
   @Override
   public void close() {
-    engine.run("DROP TABLE IF EXISTS " + table);
+    Disk.deleteTree(folder);
   }
 }

@@ -47,7 +47,7 @@ class CompactionTest {
     List<Long> sizes = new ArrayList<>(List.of(500 * MB));
     for (int day = 0; day < 365; day++) {
       sizes.add(MB);
-      assertThat(compact(sizes)).isLessThan(130 * MB);
+      assertThat(compact(sizes)).isLessThan(256 * MB);
     }
     assertThat(sizes).contains(500 * MB);
   }

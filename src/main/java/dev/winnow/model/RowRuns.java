@@ -1,9 +1,7 @@
-package dev.winnow.store.journal;
+package dev.winnow.model;
 
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonValue;
-import dev.winnow.model.Span;
-import dev.winnow.model.Spans;
 import java.util.ArrayList;
 import java.util.List;
 

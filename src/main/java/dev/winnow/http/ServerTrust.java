@@ -10,55 +10,66 @@ import java.security.cert.Certificate;
 import java.security.cert.CertificateException;
 import java.security.cert.CertificateFactory;
 import java.security.cert.X509Certificate;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
-import javax.net.ssl.SSLContext;
-import javax.net.ssl.TrustManager;
+import java.util.Optional;
+import java.util.Set;
 import javax.net.ssl.TrustManagerFactory;
 import javax.net.ssl.X509TrustManager;
-import okhttp3.OkHttpClient;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Trusts what Java does, and also the certificates in {@code SSL_CERT_FILE}, as behind a proxy that
- * re-signs TLS.
+ * re-signs TLS. OkHttp checks the host's name.
  */
-final class ExtraTrust implements X509TrustManager {
-  private final X509TrustManager standard = managerOf(null);
-  private final Path file;
+final class ServerTrust implements X509TrustManager {
+  /** Java's own store is slow to read, and the same for every command. */
+  private static @Nullable X509TrustManager standard;
+
+  private final Optional<Path> file;
+  private final Set<List<Object>> accepted = new HashSet<>();
   private @Nullable X509TrustManager extra;
 
-  private ExtraTrust(Path file) {
-    this.file = file;
+  ServerTrust(Map<String, String> environment) {
+    this.file =
+        Optional.ofNullable(environment.get("SSL_CERT_FILE"))
+            .filter(name -> !name.isBlank())
+            .map(Path::of);
   }
 
-  static void configure(OkHttpClient.Builder client, Map<String, String> environment) {
-    String file = environment.getOrDefault("SSL_CERT_FILE", "");
-    if (!file.isBlank()) {
-      try {
-        var trust = new ExtraTrust(Path.of(file));
-        SSLContext context = SSLContext.getInstance("TLS");
-        context.init(null, new TrustManager[] {trust}, null);
-        client.sslSocketFactory(context.getSocketFactory(), trust);
-      } catch (GeneralSecurityException e) {
-        throw new IllegalStateException(e);
-      }
+  static synchronized X509TrustManager standard() {
+    if (standard == null) {
+      standard = managerOf(null);
     }
+    return standard;
   }
 
+  /**
+   * A command opens many connections to one server at once, and checks its chain for only the
+   * first.
+   */
   @Override
-  public void checkServerTrusted(X509Certificate[] chain, String authType)
+  public synchronized void checkServerTrusted(X509Certificate[] chain, String authType)
       throws CertificateException {
-    try {
-      standard.checkServerTrusted(chain, authType);
-    } catch (CertificateException unknownToJava) {
-      extra().checkServerTrusted(chain, authType);
+    // The two providers have different words for TLS 1.3, which names no key exchange.
+    String exchange = authType.equals("GENERIC") ? "UNKNOWN" : authType;
+    List<Object> checked = List.of(List.of(chain), exchange);
+    if (accepted.contains(checked)) {
+      return;
     }
+    try {
+      standard().checkServerTrusted(chain, exchange);
+    } catch (CertificateException unknownToJava) {
+      extra(file.orElseThrow(() -> unknownToJava)).checkServerTrusted(chain, exchange);
+    }
+    accepted.add(checked);
   }
 
   /** Read only when it is needed, since the file often holds the system's many certificates. */
-  private synchronized X509TrustManager extra() throws CertificateException {
+  private X509TrustManager extra(Path pem) throws CertificateException {
     if (extra == null) {
-      try (InputStream in = Files.newInputStream(file)) {
+      try (InputStream in = Files.newInputStream(pem)) {
         KeyStore store = KeyStore.getInstance(KeyStore.getDefaultType());
         store.load(null, null);
         for (Certificate certificate :
@@ -67,8 +78,7 @@ final class ExtraTrust implements X509TrustManager {
         }
         extra = managerOf(store);
       } catch (IOException | GeneralSecurityException e) {
-        throw new CertificateException(
-            "SSL_CERT_FILE, " + file + ", is not a readable PEM file", e);
+        throw new CertificateException("SSL_CERT_FILE, " + pem + ", is not a readable PEM file", e);
       }
     }
     return extra;
@@ -87,11 +97,15 @@ final class ExtraTrust implements X509TrustManager {
   @Override
   public void checkClientTrusted(X509Certificate[] chain, String authType)
       throws CertificateException {
-    standard.checkClientTrusted(chain, authType);
+    throw new CertificateException("winnow is no server");
   }
 
+  /**
+   * Only a server or a pinned certificate needs them, and listing them would hold up the first
+   * connection.
+   */
   @Override
   public X509Certificate[] getAcceptedIssuers() {
-    return standard.getAcceptedIssuers();
+    return new X509Certificate[0];
   }
 }

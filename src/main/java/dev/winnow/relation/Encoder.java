@@ -1,0 +1,213 @@
+package dev.winnow.relation;
+
+import dev.winnow.duckdb.Engine;
+import dev.winnow.duckdb.Sql;
+import dev.winnow.io.LocalParquet;
+import dev.winnow.model.EncodedFile;
+import dev.winnow.model.PartitionRows;
+import dev.winnow.model.RowRuns;
+import dev.winnow.model.Schema;
+import dev.winnow.model.SqlType.Plain;
+import dev.winnow.parquet.Footer;
+import dev.winnow.support.Disk;
+import dev.winnow.support.Failures;
+import dev.winnow.support.Words;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes rows as {@link EncodedFile}s, whose row groups can then be joined into output files as
+ * they are.
+ */
+public final class Encoder {
+  public static final int MAX_PARTITIONS = 100_000;
+
+  /** Row groups that are smaller than both are worth encoding again, together with others. */
+  public static final long LEAST_GROUP_BYTES = 256 << 10;
+
+  private static final long LEAST_GROUP_ROWS = 20_000;
+
+  /** Sorts of up to this size need not spill. */
+  private static final long LEAST_SORTED_BYTES = 128_000_000;
+
+  /** Bounds what a sort spills. */
+  private static final long MAX_SORTED_BYTES = 1_000_000_000;
+
+  private static final long SORTED_BYTES_A_PARTITION = 2_500_000;
+
+  private final Engine engine;
+  private final List<String> partitionBy;
+  private final int rowGroupSize;
+
+  public Encoder(Engine engine, List<String> partitionBy, int rowGroupSize) {
+    this.engine = engine;
+    this.partitionBy = partitionBy;
+    this.rowGroupSize = rowGroupSize;
+  }
+
+  /** Whether a file's row groups are large enough to stay as they are. */
+  public boolean hasLargeGroups(Path file) {
+    Footer footer = new LocalParquet(file).footer();
+    long groups = Math.max(1, footer.rowGroupCount());
+    return Disk.size(file) / groups >= LEAST_GROUP_BYTES
+        || footer.rowCount() / groups >= Math.min(LEAST_GROUP_ROWS, rowGroupSize / 2);
+  }
+
+  /**
+   * How much to sort by partition at once, in {@link #rowBytes}, so that each gets a fair row
+   * group.
+   */
+  public static long sortedBytes(long partitions) {
+    return Math.max(
+        LEAST_SORTED_BYTES, Math.min(MAX_SORTED_BYTES, partitions * SORTED_BYTES_A_PARTITION));
+  }
+
+  /** The average length of a query's first rows, as text. */
+  public long rowBytes(String query) {
+    return Long.parseLong(
+        engine.value(
+            "SELECT CAST(coalesce(avg(strlen(CAST(sampled AS VARCHAR))), 1) AS BIGINT) FROM (FROM (%s) LIMIT 200) sampled"
+                .formatted(query)));
+  }
+
+  /** Writes a query's rows in their order, and returns how many there were. */
+  public long write(String query, Path file) {
+    return engine.run(
+        "COPY (%s) TO %s (%s, USE_TMP_FILE false)"
+            .formatted(query, Sql.text(file), RelationWriter.parquetOptions(engine, rowGroupSize)));
+  }
+
+  /**
+   * Writes a file for each partition, or several, beside {@code folder}, which it uses meanwhile.
+   *
+   * @param query gives the columns of an encoded file, and {@code place}, the order of a source's
+   *     rows
+   */
+  public List<EncodedFile> writeByPartition(String query, Schema columns, Path folder) {
+    // DuckDB names folders after the key, so it is a hash: values can be too long, or differ only
+    // in case.
+    String copy =
+        "COPY (SELECT *, hash(%s) AS part FROM (%s)) TO %s (%s, PARTITION_BY (part)%s)"
+            .formatted(
+                String.join(", ", keysOf(columns)),
+                query,
+                Sql.text(folder),
+                RelationWriter.parquetOptions(engine, rowGroupSize),
+                engine.isVersion1() ? "" : ", ORDER_BY (source, place)");
+    try {
+      long rows =
+          engine.use(
+              session -> {
+                Disk.deleteTree(folder);
+                session.run("SET SESSION partitioned_write_flush_threshold = " + Integer.MAX_VALUE);
+                return session.run(copy);
+              });
+      List<Path> files = new ArrayList<>();
+      for (Path written : Disk.tree(folder).stream().filter(Files::isRegularFile).toList()) {
+        files.add(folder.resolveSibling(folder.getFileName() + "-" + files.size()));
+        Disk.move(written, files.get(files.size() - 1));
+      }
+      List<EncodedFile> encoded = describe(files, columns);
+      if (encoded.stream().mapToLong(file -> Objects.requireNonNull(file.partition()).rows()).sum()
+          != rows) {
+        throw new IllegalStateException("the partitions' files do not add up to " + rows + " rows");
+      }
+      return encoded;
+    } finally {
+      Disk.deleteTree(folder);
+    }
+  }
+
+  /** The partition columns as text, and a constant, so that there is always one. */
+  private List<String> keysOf(Schema columns) {
+    return Stream.concat(
+            partitionBy.stream().map(name -> Sql.cast("c" + columns.indexOf(name), Plain.VARCHAR)),
+            Stream.of("''"))
+        .toList();
+  }
+
+  /** How many partitions a query's rows are of. It refuses too many. */
+  public long countPartitions(String query, Schema columns) {
+    long count =
+        partitionBy.isEmpty()
+            ? 1
+            : Long.parseLong(
+                engine.value(
+                    "SELECT count(*) FROM (SELECT DISTINCT %s FROM (%s))"
+                        .formatted(String.join(", ", keysOf(columns)), query)));
+    requireFewEnough(count);
+    return count;
+  }
+
+  public void requireFewEnough(long partitions) {
+    if (partitions > MAX_PARTITIONS) {
+      throw Failures.request(
+          "--partition-by %s makes more than the limit of %s partitions. Choose a coarser column, with --overwrite."
+              .formatted(String.join(",", partitionBy), Words.number(MAX_PARTITIONS)));
+    }
+  }
+
+  /**
+   * Reads back which sources the rows of some files are from. Each must have rows, all of one
+   * partition.
+   */
+  public List<EncodedFile> describe(List<Path> files, Schema columns) {
+    if (files.isEmpty()) {
+      return List.of();
+    }
+    int width = partitionBy.size();
+    List<String> keys = keysOf(columns);
+    String changes =
+        IntStream.range(0, width)
+            .mapToObj(
+                i -> " OR " + keys.get(i) + " IS DISTINCT FROM lag(" + keys.get(i) + ") OVER ()")
+            .collect(Collectors.joining());
+    String starts =
+        "SELECT * FROM (SELECT %s, file_index, file_row_number, source, file_row_number = 0 OR source <> lag(source) OVER ()%s AS starts FROM %s) WHERE starts"
+            .formatted(String.join(", ", keys), changes, Sql.parquet(files));
+    List<List<RunStart>> startsByFile =
+        engine.use(
+            session -> {
+              List<List<RunStart>> found =
+                  Stream.<List<RunStart>>generate(ArrayList::new).limit(files.size()).toList();
+              session.forEachRow(
+                  starts,
+                  row ->
+                      found
+                          .get((int) row.number(width + 1))
+                          .add(
+                              new RunStart(
+                                  row.texts(width),
+                                  row.number(width + 2),
+                                  (int) row.number(width + 3))));
+              return found;
+            });
+    return IntStream.range(0, files.size())
+        .mapToObj(
+            i -> new EncodedFile(files.get(i), partitionOf(files.get(i), startsByFile.get(i))))
+        .toList();
+  }
+
+  private record RunStart(List<@Nullable String> values, long row, int source) {}
+
+  private static PartitionRows partitionOf(Path file, List<RunStart> starts) {
+    long rows = new LocalParquet(file).footer().rowCount();
+    List<RowRuns.Run> runs = new ArrayList<>();
+    for (int i = 0; i < starts.size(); i++) {
+      long end = i + 1 < starts.size() ? starts.get(i + 1).row : rows;
+      if (end <= starts.get(i).row || !starts.get(i).values.equals(starts.get(0).values)) {
+        throw new IllegalStateException(
+            "the rows of a file are out of order, or of two partitions");
+      }
+      runs.add(new RowRuns.Run(starts.get(i).source, end - starts.get(i).row));
+    }
+    return new PartitionRows(starts.get(0).values, RowRuns.of(runs));
+  }
+}
