@@ -124,6 +124,7 @@ class ArchitectureTest {
     "cli, picocli..",
     "http, okhttp3..",
     "http, okio..",
+    "http, org.conscrypt..",
     "parquet, org.apache.parquet..",
     "parquet, shaded.parquet..",
     "duckdb, java.sql..",

@@ -2,10 +2,12 @@ package dev.winnow.app;
 
 import dev.winnow.duckdb.Engine;
 import dev.winnow.http.Http;
+import dev.winnow.http.TlsTraining;
 import dev.winnow.options.Settings;
 import dev.winnow.source.FilteredCatalog;
 import dev.winnow.store.OutputFolder;
 import dev.winnow.store.PulledFolder;
+import dev.winnow.support.Disk;
 import dev.winnow.support.Failures;
 import dev.winnow.support.Json;
 import dev.winnow.support.Tasks;
@@ -48,7 +50,7 @@ public final class App {
     }
     Json.MAPPER.getFactory();
     if (!command.equals("query") && !command.equals("verify")) {
-      Http.preloadTls();
+      Http.preloadTls(System.getenv());
     }
   }
 
@@ -125,5 +127,10 @@ public final class App {
     } finally {
       parts.close();
     }
+  }
+
+  /** For the class archive's training run, since the demo speaks plain HTTP. */
+  public static void trainTls(Path folder) {
+    Disk.run(() -> TlsTraining.run(folder));
   }
 }

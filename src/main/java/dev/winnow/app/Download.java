@@ -57,6 +57,8 @@ public final class Download {
                 String::equals,
                 catalog::hasIdentity));
     ProgressTracker tracker = parts.newReportingTracker();
+    parts.http().connectAhead();
+
     var ingester =
         new FileIngester(
             catalog,

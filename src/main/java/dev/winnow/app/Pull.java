@@ -84,6 +84,7 @@ public final class Pull {
     Optional<RejectLog> rejects = rejectsFile.map(file -> new RejectLog(store, file));
     ProgressTracker tracker = parts.newReportingTracker();
     Scanner scanner = parts.scanner(catalog, scratch);
+    parts.http().connectAhead();
     var ingester =
         new RowIngester(
             store,

@@ -1,24 +1,19 @@
 package dev.winnow.cli;
 
+import dev.winnow.app.App;
 import dev.winnow.support.Disk;
-import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.security.GeneralSecurityException;
 import java.util.List;
 import java.util.Map;
-import javax.net.ssl.SSLContext;
-import javax.net.ssl.SSLEngine;
 
 /** The training run for class data sharing: the start script archives the classes that it loads. */
 public final class CdsTraining {
   private CdsTraining() {}
 
-  public static void main(String[] args) throws GeneralSecurityException, IOException {
-    startHandshake();
+  public static void main(String[] args) {
     Path folder = Disk.get(() -> Files.createTempDirectory("winnow-"));
     String out = folder.resolve("out").toString();
     String csv = folder.resolve("rows.csv.gz").toString();
@@ -66,16 +61,9 @@ public final class CdsTraining {
             command,
             new Terminal(InputStream.nullInputStream(), nowhere, nowhere, Map.of(), false, false));
       }
+      App.trainTls(folder);
     } finally {
       Disk.deleteTree(folder);
     }
-  }
-
-  /** The demo speaks plain HTTP, and Dewey does not. Loads the TLS classes without a connection. */
-  private static void startHandshake() throws GeneralSecurityException, IOException {
-    SSLEngine client = SSLContext.getDefault().createSSLEngine();
-    client.setUseClientMode(true);
-    client.wrap(
-        ByteBuffer.allocate(0), ByteBuffer.allocate(client.getSession().getPacketBufferSize()));
   }
 }

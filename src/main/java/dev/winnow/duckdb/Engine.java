@@ -34,6 +34,8 @@ public final class Engine implements AutoCloseable {
    * DuckDB keeps in memory whatever its limit allows. So the limit starts low, which makes sorts
    * spill, and doubles only when a statement cannot do with it.
    */
+  private static final long FIRST_BYTES = 400_000_000;
+
   private static final long FIRST_BYTES_A_THREAD = 128_000_000;
 
   /**
@@ -65,7 +67,8 @@ public final class Engine implements AutoCloseable {
   /** {@code settings} are DuckDB's own, for those that cannot be changed later. */
   public Engine(Tasks tasks, Limits limits, Map<String, String> settings) {
     this.limits = limits;
-    this.memory = Math.min(limits.granted(), FIRST_BYTES_A_THREAD * Math.max(2, limits.threads()));
+    this.memory =
+        Math.min(limits.granted(), Math.max(FIRST_BYTES, FIRST_BYTES_A_THREAD * limits.threads()));
     var config = new Properties();
     config.put("threads", String.valueOf(limits.threads()));
     config.put("memory_limit", memory + "B");

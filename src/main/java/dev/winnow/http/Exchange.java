@@ -75,9 +75,11 @@ final class Exchange implements AutoCloseable {
   private final Set<Call> calls = ConcurrentHashMap.newKeySet();
   private final ScheduledThreadPoolExecutor watchdog =
       new ScheduledThreadPoolExecutor(1, Tasks.DAEMONS);
+  private final Preconnector preconnector;
   private volatile boolean closed;
 
-  Exchange(HttpPolicy policy, Proxies proxies, Traffic traffic) {
+  Exchange(HttpPolicy policy, Proxies proxies, Traffic traffic, Preconnector preconnector) {
+    this.preconnector = preconnector;
     this.proxies = proxies;
     this.policy = policy;
     this.traffic = traffic;
@@ -215,7 +217,11 @@ final class Exchange implements AutoCloseable {
 
   /** Runs on an open connection, so a slow handshake is not mistaken for a stall. */
   private Response awaitReply(Interceptor.Chain chain) throws IOException {
-    connected.add(Origin.of(chain.request().url()));
+    HttpUrl url = chain.request().url();
+    connected.add(Origin.of(url));
+    if (chain.request().header("Range") != null) {
+      preconnector.connectTo(url, client(url), calls.size());
+    }
     Duration timeout = timeoutOf(chain);
     var alarm = watchdog.schedule(chain.call()::cancel, timeout.toMillis(), TimeUnit.MILLISECONDS);
     try {
@@ -230,6 +236,7 @@ final class Exchange implements AutoCloseable {
   @Override
   public void close() {
     closed = true;
+    preconnector.close();
     calls.forEach(Call::cancel);
     clients.values().forEach(client -> client.connectionPool().evictAll());
     watchdog.setRejectedExecutionHandler((alarm, executor) -> {});

@@ -12,6 +12,7 @@ import dev.winnow.support.Json;
 import dev.winnow.support.Words;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.security.cert.CertificateException;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Objects;
@@ -51,6 +52,7 @@ public final class Http implements AutoCloseable {
   private final int workers;
   private final Traffic traffic;
   private final Proxies proxies;
+  private final Preconnector preconnector;
   private final Exchange exchange;
   private final Retries retries;
   private final RequestScheduler scheduler;
@@ -61,7 +63,8 @@ public final class Http implements AutoCloseable {
     workers = policy.workers();
     traffic = new Traffic(policy.maxBytes());
     proxies = new Proxies(policy.environment());
-    exchange = new Exchange(policy, proxies, traffic);
+    preconnector = new Preconnector(policy.maxConnections());
+    exchange = new Exchange(policy, proxies, traffic, preconnector);
     retries = new Retries(policy, exchange, messages, clock);
     scheduler = new RequestScheduler(policy);
     outageProbe = new OutageProbe(exchange);
@@ -75,13 +78,21 @@ public final class Http implements AutoCloseable {
   }
 
   /** Loads TLS and the trusted certificates. A failure to do so shows at the first connection. */
-  public static void preloadTls() {
+  public static void preloadTls(Map<String, String> environment) {
     try {
-      Tls.configure(new OkHttpClient.Builder(), Map.of());
-      ServerTrust.standard();
-    } catch (IllegalStateException reportedLater) {
+      Tls.configure(new OkHttpClient.Builder(), environment);
+      new ServerTrust(environment).preload();
+    } catch (IllegalStateException | CertificateException reportedLater) {
       // Nothing depends on this.
     }
+  }
+
+  /**
+   * For a command that reads all the listed files: its first request opens connections for the
+   * later ones.
+   */
+  public void connectAhead() {
+    preconnector.enable();
   }
 
   /** Sends the secret in this header with every request to this origin, and with no other. */
@@ -242,6 +253,7 @@ public final class Http implements AutoCloseable {
   /** Each call of the supplier starts afresh, with no memory of an earlier version of the file. */
   public Supplier<ByteSource> file(Link link, long size) {
     outageProbe.consider(link);
+    preconnector.expect(size);
     return () -> new RemoteFile(this, link, size);
   }
 

@@ -10,9 +10,11 @@ import java.security.cert.Certificate;
 import java.security.cert.CertificateException;
 import java.security.cert.CertificateFactory;
 import java.security.cert.X509Certificate;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import javax.net.ssl.TrustManagerFactory;
@@ -24,12 +26,13 @@ import org.jspecify.annotations.Nullable;
  * re-signs TLS. OkHttp checks the host's name.
  */
 final class ServerTrust implements X509TrustManager {
-  /** Java's own store is slow to read, and the same for every command. */
-  private static @Nullable X509TrustManager standard;
+  /**
+   * Certificates are slow to read, so those of Java and of each version of a file are read once.
+   */
+  private static final Map<List<Object>, X509TrustManager> LOADED = new HashMap<>();
 
   private final Optional<Path> file;
   private final Set<List<Object>> accepted = new HashSet<>();
-  private @Nullable X509TrustManager extra;
 
   ServerTrust(Map<String, String> environment) {
     this.file =
@@ -38,11 +41,17 @@ final class ServerTrust implements X509TrustManager {
             .map(Path::of);
   }
 
-  static synchronized X509TrustManager standard() {
-    if (standard == null) {
-      standard = managerOf(null);
-    }
-    return standard;
+  private static synchronized X509TrustManager standard() {
+    return LOADED.computeIfAbsent(List.of(), java -> managerOf(null));
+  }
+
+  /** Reads the certificates that are tried first. */
+  void preload() throws CertificateException {
+    first();
+  }
+
+  private X509TrustManager first() throws CertificateException {
+    return file.isPresent() ? extra(file.get()) : standard();
   }
 
   /**
@@ -59,29 +68,36 @@ final class ServerTrust implements X509TrustManager {
       return;
     }
     try {
-      standard().checkServerTrusted(chain, exchange);
-    } catch (CertificateException unknownToJava) {
-      extra(file.orElseThrow(() -> unknownToJava)).checkServerTrusted(chain, exchange);
+      first().checkServerTrusted(chain, exchange);
+    } catch (CertificateException unknown) {
+      if (file.isEmpty()) {
+        throw unknown;
+      }
+      try {
+        standard().checkServerTrusted(chain, exchange);
+      } catch (CertificateException unknownToJava) {
+        throw unknown;
+      }
     }
     accepted.add(checked);
   }
 
-  /** Read only when it is needed, since the file often holds the system's many certificates. */
-  private X509TrustManager extra(Path pem) throws CertificateException {
-    if (extra == null) {
-      try (InputStream in = Files.newInputStream(pem)) {
+  private static synchronized X509TrustManager extra(Path pem) throws CertificateException {
+    try (InputStream in = Files.newInputStream(pem)) {
+      List<Object> version = List.of(pem, Files.getLastModifiedTime(pem));
+      if (!LOADED.containsKey(version)) {
         KeyStore store = KeyStore.getInstance(KeyStore.getDefaultType());
         store.load(null, null);
         for (Certificate certificate :
             CertificateFactory.getInstance("X.509").generateCertificates(in)) {
           store.setCertificateEntry(String.valueOf(store.size()), certificate);
         }
-        extra = managerOf(store);
-      } catch (IOException | GeneralSecurityException e) {
-        throw new CertificateException("SSL_CERT_FILE, " + pem + ", is not a readable PEM file", e);
+        LOADED.put(version, managerOf(store));
       }
+      return Objects.requireNonNull(LOADED.get(version));
+    } catch (IOException | GeneralSecurityException e) {
+      throw new CertificateException("SSL_CERT_FILE, " + pem + ", is not a readable PEM file", e);
     }
-    return extra;
   }
 
   private static X509TrustManager managerOf(@Nullable KeyStore store) {

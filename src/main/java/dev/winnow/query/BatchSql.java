@@ -170,4 +170,8 @@ public final class BatchSql {
     days.forEach(each -> ends.add(each.isAll() ? null : end.apply(each)));
     return Sql.cast(Sql.perFile(ends, source()), Temporal.DATE);
   }
+
+  public int fileCount() {
+    return batch.locations().size();
+  }
 }

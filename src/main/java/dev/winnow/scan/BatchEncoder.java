@@ -117,7 +117,8 @@ final class BatchEncoder {
           readBytes,
           files.stream().mapToLong(each -> Disk.size(each.path())).sum(),
           rows * rowBytes,
-          partitions.stream().map(PartitionRows::values).distinct().count());
+          partitions.stream().map(PartitionRows::values).distinct().count(),
+          sql.fileCount());
       return new StagedRows(files, rows, types, types);
     }
     long rows =
@@ -131,7 +132,7 @@ final class BatchEncoder {
       if (partitions > 1 && rowBytes == 0) {
         rowBytes = encoder.rowBytes(written);
       }
-      plan.record(readBytes, Disk.size(file), rows * rowBytes, partitions);
+      plan.record(readBytes, Disk.size(file), rows * rowBytes, partitions, sql.fileCount());
       files =
           partitions == 1 && rows > 0 && stored.equals(types)
               ? encoder.describe(List.of(file), stored)
@@ -218,5 +219,10 @@ final class BatchEncoder {
         .flatMap(bound.sampled()::find)
         .map(Column::type)
         .orElse(bound.query.allText ? Plain.VARCHAR : Plain.NULL);
+  }
+
+  /** Whether a split of this size should have a statement to itself. */
+  boolean stagesAlone(long readBytes) {
+    return plan.stagesAlone(readBytes);
   }
 }

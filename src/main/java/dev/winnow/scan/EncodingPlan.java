@@ -18,14 +18,21 @@ final class EncodingPlan {
   private double yield;
 
   private double sortedYield;
+  private boolean partitionsFollowSplits;
   private long partitions = 1;
 
   /** {@code sortedBytes} is what the rows take in a sort. */
   synchronized void record(
-      long readBytes, long encodedBytes, long sortedBytes, long partitionCount) {
+      long readBytes, long encodedBytes, long sortedBytes, long partitionCount, int splits) {
+    partitionsFollowSplits = partitionCount <= splits && (splits == 1 || partitionCount > 1);
     yield = (double) encodedBytes / (double) Math.max(1, readBytes);
     sortedYield = (double) sortedBytes / (double) Math.max(1, readBytes);
     partitions = partitionCount;
+  }
+
+  /** Splits that each fill a partition of their own would only have to be sorted apart again. */
+  synchronized boolean stagesAlone(long readBytes) {
+    return partitionsFollowSplits && yield * (double) readBytes >= Encoder.LEAST_GROUP_BYTES;
   }
 
   synchronized boolean stagesByPartition(long readBytes) {

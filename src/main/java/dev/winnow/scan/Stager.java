@@ -60,6 +60,7 @@ final class Stager {
     try {
       if (splits.size() == 1
           || query.usesUnnamedColumns()
+          || splits.stream().allMatch(fetched -> encoder.stagesAlone(fetched.bytes()))
           || needsCheck(batchOf(splits))
           || !tryTogether(splits)) {
         splits.forEach(this::stageAlone);
