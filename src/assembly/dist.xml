@@ -37,6 +37,21 @@
       </unpackOptions>
       <fileMode>0755</fileMode>
     </dependencySet>
+    <dependencySet>
+      <!-- Conscrypt loads these where the temporary folder allows no programs to run. -->
+      <outputDirectory>lib</outputDirectory>
+      <useProjectArtifact>false</useProjectArtifact>
+      <includes>
+        <include>org.conscrypt:conscrypt-openjdk-uber</include>
+      </includes>
+      <unpack>true</unpack>
+      <unpackOptions>
+        <includes>
+          <include>META-INF/native/*linux*</include>
+        </includes>
+      </unpackOptions>
+      <fileMode>0755</fileMode>
+    </dependencySet>
   </dependencySets>
   <fileSets>
     <fileSet>

@@ -32,14 +32,14 @@ import org.jspecify.annotations.Nullable;
  */
 final class Wave implements AutoCloseable {
 
-  /**
-   * Up to this many staged bytes, the rows' width and the partitions are not worth a look
-   * beforehand.
-   */
-  private static final long FEW_BYTES = 64 << 10;
+/** So few staged rows and bytes are sorted without a look at their width and their partitions. */
+private static final long FEW_ROWS = 50_000;
+
+private static final long FEW_BYTES = 4 << 20;
+
 
   /** A staged file, whose rows are numbered by source from {@code firstSource} on. */
-  record Input(EncodedFile file, Schema stored, TextReading text, int firstSource) {}
+  record Input(EncodedFile file, Schema stored, TextReading text, int firstSource) { long rows() { return new LocalParquet(file.path()).footer().rowCount(); } }
 
   /** The rows that are sorted at once: those with these numbers in each of some files. */
   private record Lot(List<Input> inputs, Span rows) {}
@@ -93,7 +93,7 @@ final class Wave implements AutoCloseable {
     engine.expectColumns(schema.size());
     String rows = select(inputs, sources, declared);
     Path target = Disk.folder(folder).resolve("rows");
-    if (inputs.stream().mapToLong(input -> Disk.size(input.file().path())).sum() <= FEW_BYTES) {
+    if (inputs.stream().mapToLong(input -> Disk.size(input.file().path())).sum() <= FEW_BYTES && inputs.stream().mapToLong(Input::rows).sum() <= FEW_ROWS) {
       return encoder.writeByPartition(rows, schema, target);
     }
     long partitions = encoder.countPartitions(rows, schema);
@@ -120,7 +120,7 @@ final class Wave implements AutoCloseable {
     List<Lot> lots = new ArrayList<>();
     long room = 0;
     for (Input input : inputs) {
-      long rows = new LocalParquet(input.file().path()).footer().rowCount();
+      long rows = input.rows();
       if (rows <= room) {
         lots.get(lots.size() - 1).inputs().add(input);
         room -= rows;
