@@ -30,3 +30,6 @@ if [[ ! -x $java25/bin/java ]]; then
   java25=$work/java25/lib/jvm
 fi
 pull java25 JAVA_HOME="$java25"
+
+# A training run that fails leaves its class archive empty.
+test "$(find "$work/home/.cache/winnow" -name 'classes-*.jsa' -size +1M | wc -l)" = 2

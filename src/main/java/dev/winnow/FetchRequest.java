@@ -321,9 +321,9 @@ public final class FetchRequest {
     }
 
     /**
-     * Sets the rows in a row group; 256,000 by default.
+     * Sets the most rows in a row group; 256,000 by default.
      *
-     * @param rows the size, which DuckDB meets to within 2,048 rows
+     * @param rows the ceiling, which DuckDB may pass by up to 2,048 rows
      * @return this builder
      */
     public Builder rowGroupSize(int rows) {

@@ -201,6 +201,20 @@ class DeweyClientTest extends PullTest {
       };
       Child.finish(Child.command(Map.of(), trusting, "fetch", "--urls", urls, "--out", out).start())
           .succeeds();
+      // No native provider is built for this processor, so Java's own takes over.
+      Object[] withoutNative = {
+        "-Dos.arch=other", "-Xlog:class+load:file=" + temp.resolve("classes")
+      };
+      Child.finish(
+              Child.command(
+                      Map.of("SSL_CERT_FILE", pem.toString()),
+                      withoutNative,
+                      "files",
+                      "--urls",
+                      urls)
+                  .start())
+          .succeeds();
+      assertThat(temp.resolve("classes")).content().contains("sun.security.ssl.ServerHello");
       assertThat(pulled("*")).containsExactly("1|2");
     }
   }

@@ -90,6 +90,43 @@ class DownstreamTest extends PullTest {
     }
   }
 
+  /** Many distinct values get no dictionary, and these would overflow a delta encoding. */
+  @Test
+  @Timeout(300)
+  void everyReaderDecodesJoinedRowGroups() throws Exception {
+    String values =
+"""
+SELECT i AS id,
+       (CASE WHEN i %% 2 = 0 THEN -2147483647 + i ELSE 2147483647 - i END)::INTEGER AS i32,
+       (hash(i) >> 32)::UINTEGER AS u32,
+       CASE WHEN i %% 7 > 0 THEN (hash(i) >> 1)::BIGINT * (1 - i %% 2 * 2) END AS i64,
+       (i %% 65536 - 32768)::SMALLINT AS i16, (i / 4)::FLOAT AS f32, i / 8 AS f64,
+       md5(i::VARCHAR)[:i %% 20] AS text, [i, NULL, -i] AS list,
+       (i / 4)::DECIMAL(12, 2) AS money, DATE '1950-01-01' + i::INTEGER AS day,
+       TIMESTAMP '2024-01-01' + to_seconds(i) AS moment
+FROM range(%s, %s) t(i)
+""";
+    for (int part = 0; part < 4; part++) {
+      service.putParquet(
+          "2024-01-0" + (part + 1), "a", values.formatted(part * 20_000, (part + 1) * 20_000));
+      fetch("--partition-by", "none").succeeds();
+    }
+    assertThat(
+            Oracle.value(
+                "SELECT count(DISTINCT row_group_id) FROM parquet_metadata('"
+                    + out
+                    + "/*.parquet')"))
+        .isEqualTo("4");
+    Path plain = write("plain.parquet", Oracle.parquet(values.formatted(0, 80_000)));
+    List<String> pair = Run.flatten(plain, outputFiles());
+    List<JsonNode> readings = new ArrayList<>(read("python", "same_table.py", pair));
+    readings.addAll(read("Rscript", "same_table.R", pair));
+    assertThat(readings)
+        .hasSize(5)
+        .allSatisfy(
+            reading -> assertThat(reading.path("same").asBoolean()).as("%s", reading).isTrue());
+  }
+
   @Test
   @Timeout(300)
   void everyReaderSeesEachTypeAsTheManualSays() throws Exception {

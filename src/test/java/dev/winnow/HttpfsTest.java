@@ -4,12 +4,23 @@ import static dev.winnow.testing.Service.refuse;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.net.httpserver.HttpExchange;
+import dev.winnow.testing.Oracle;
 import dev.winnow.testing.PullTest;
 import dev.winnow.testing.Run;
 import dev.winnow.testing.Service;
+import java.net.InetAddress;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
+import mockwebserver3.Dispatcher;
+import mockwebserver3.MockResponse;
+import mockwebserver3.MockWebServer;
+import mockwebserver3.RecordedRequest;
+import okhttp3.tls.HandshakeCertificates;
+import okhttp3.tls.HeldCertificate;
 import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -53,6 +64,66 @@ class HttpfsTest {
   class Faults extends PullTest {
     private boolean isDuckDb(HttpExchange exchange) {
       return String.valueOf(exchange.getRequestHeaders().getFirst("User-Agent")).contains("duckdb");
+    }
+
+    @Test
+    void duckDbTrustsTheCertificatesOfSslCertFile() throws Exception {
+      byte[] bytes = Oracle.parquet(visits("2024-01-01", 30_000));
+      var byDuckDb = new AtomicInteger();
+      HeldCertificate certificate =
+          new HeldCertificate.Builder().addSubjectAlternativeName("127.0.0.1").build();
+      try (var server = new MockWebServer()) {
+        server.useHttps(
+            new HandshakeCertificates.Builder()
+                .heldCertificate(certificate)
+                .build()
+                .sslSocketFactory());
+        server.setDispatcher(
+            new Dispatcher() {
+              @Override
+              public MockResponse dispatch(RecordedRequest request) {
+                byDuckDb.addAndGet(
+                    String.valueOf(request.getHeaders().get("User-Agent")).contains("duckdb")
+                        ? 1
+                        : 0);
+                String range = request.getHeaders().get("Range");
+                if (range == null) {
+                  return new MockResponse.Builder()
+                      .setHeader("Content-Length", bytes.length)
+                      .build();
+                }
+                int[] ends =
+                    Stream.of(range.substring("bytes=".length()).split("-"))
+                        .mapToInt(Integer::parseInt)
+                        .toArray();
+                return new MockResponse.Builder()
+                    .code(206)
+                    .setHeader("ETag", "1")
+                    .setHeader(
+                        "Content-Range", "bytes %s-%s/%s".formatted(ends[0], ends[1], bytes.length))
+                    .body(new okio.Buffer().write(bytes, ends[0], ends[1] - ends[0] + 1))
+                    .build();
+              }
+            });
+        server.start(InetAddress.getLoopbackAddress(), 0);
+        Path urls = write("urls.txt", "https://127.0.0.1:" + server.getPort() + "/a.parquet");
+        Run.with(
+                Map.of("SSL_CERT_FILE", write("ca.pem", certificate.certificatePem()).toString()),
+                "",
+                "fetch",
+                httpfs(),
+                "--urls",
+                urls,
+                "--select",
+                "id",
+                "--retries",
+                "0",
+                "--out",
+                out)
+            .succeeds();
+      }
+      assertThat(pulled("count(*)")).containsExactly("30000");
+      assertThat(byDuckDb).hasPositiveValue();
     }
 
     @Test

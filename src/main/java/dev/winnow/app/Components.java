@@ -116,6 +116,7 @@ final class Components {
           resources.httpfs(),
           resources.http().maxConnections(),
           http().proxyFor(repository));
+      resources.http().certificates().ifPresent(file -> Httpfs.trust(engine(), file));
     }
   }
 

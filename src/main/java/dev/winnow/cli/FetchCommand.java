@@ -57,7 +57,7 @@ final class FetchCommand extends Subcommand {
       names = "--row-group-size",
       paramLabel = "N",
       order = 106,
-      description = "Rows in an output row group. Default: 256000.")
+      description = "The most rows in a row group. Default: 256000.")
   @Nullable Integer rowGroupSize;
 
   @Option(

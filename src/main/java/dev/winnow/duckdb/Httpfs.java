@@ -4,6 +4,7 @@ import dev.winnow.options.Settings.HttpfsLocation;
 import dev.winnow.support.Failures;
 import dev.winnow.support.Tasks;
 import java.net.URI;
+import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -75,6 +76,11 @@ public final class Httpfs {
       throw unavailable("no download within " + INSTALL_SECONDS + " seconds");
     }
     Tasks.await(installed);
+  }
+
+  /** Has it trust the certificates in this file. */
+  public static void trust(Engine engine, Path certificates) {
+    engine.run("SET GLOBAL ca_cert_file = " + Sql.text(certificates));
   }
 
   public static void useProxy(Engine engine, Optional<String> proxy) {

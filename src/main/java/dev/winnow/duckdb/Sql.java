@@ -91,6 +91,8 @@ public final class Sql {
 
   /** Without the spaces, tabs and no-break spaces that a spreadsheet leaves around a value. */
   public static String trimmed(String text) {
-    return "trim(" + text + ", ' ' || chr(9) || chr(160))";
+    // Trimming is slow, even where there is nothing to trim.
+    return "CASE WHEN unicode(%s) IN (9, 32, 160) OR unicode(right(%<s, 1)) IN (9, 32, 160) THEN trim(%<s, ' ' || chr(9) || chr(160)) ELSE %<s END"
+        .formatted(text);
   }
 }

@@ -1,5 +1,6 @@
 package dev.winnow.http;
 
+import dev.winnow.options.HttpPolicy;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -35,10 +36,7 @@ final class ServerTrust implements X509TrustManager {
   private final Set<List<Object>> accepted = new HashSet<>();
 
   ServerTrust(Map<String, String> environment) {
-    this.file =
-        Optional.ofNullable(environment.get("SSL_CERT_FILE"))
-            .filter(name -> !name.isBlank())
-            .map(Path::of);
+    this.file = HttpPolicy.certificatesIn(environment);
   }
 
   private static synchronized X509TrustManager standard() {

@@ -1,7 +1,9 @@
 package dev.winnow.options;
 
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
+import java.util.Optional;
 
 /**
  * The limits on connections, retries and bytes.
@@ -25,5 +27,16 @@ public record HttpPolicy(
    */
   public int workers() {
     return maxConnections + maxConnections / 2 + 2;
+  }
+
+  /** The file of further certificates to trust. */
+  public Optional<Path> certificates() {
+    return certificatesIn(environment);
+  }
+
+  public static Optional<Path> certificatesIn(Map<String, String> environment) {
+    return Optional.ofNullable(environment.get("SSL_CERT_FILE"))
+        .filter(name -> !name.isBlank())
+        .map(Path::of);
   }
 }

@@ -32,14 +32,17 @@ import org.jspecify.annotations.Nullable;
  */
 final class Wave implements AutoCloseable {
 
-/** So few staged rows and bytes are sorted without a look at their width and their partitions. */
-private static final long FEW_ROWS = 50_000;
+  /** So few staged rows and bytes are sorted without a look at their width and their partitions. */
+  private static final long FEW_ROWS = 50_000;
 
-private static final long FEW_BYTES = 4 << 20;
-
+  private static final long FEW_BYTES = 4 << 20;
 
   /** A staged file, whose rows are numbered by source from {@code firstSource} on. */
-  record Input(EncodedFile file, Schema stored, TextReading text, int firstSource) { long rows() { return new LocalParquet(file.path()).footer().rowCount(); } }
+  record Input(EncodedFile file, Schema stored, TextReading text, int firstSource) {
+    long rows() {
+      return new LocalParquet(file.path()).footer().rowCount();
+    }
+  }
 
   /** The rows that are sorted at once: those with these numbers in each of some files. */
   private record Lot(List<Input> inputs, Span rows) {}
@@ -93,7 +96,8 @@ private static final long FEW_BYTES = 4 << 20;
     engine.expectColumns(schema.size());
     String rows = select(inputs, sources, declared);
     Path target = Disk.folder(folder).resolve("rows");
-    if (inputs.stream().mapToLong(input -> Disk.size(input.file().path())).sum() <= FEW_BYTES && inputs.stream().mapToLong(Input::rows).sum() <= FEW_ROWS) {
+    if (inputs.stream().mapToLong(input -> Disk.size(input.file().path())).sum() <= FEW_BYTES
+        && inputs.stream().mapToLong(Input::rows).sum() <= FEW_ROWS) {
       return encoder.writeByPartition(rows, schema, target);
     }
     long partitions = encoder.countPartitions(rows, schema);
