@@ -90,7 +90,6 @@ final class FetchCommand extends Subcommand {
 
   @Override
   void applyTo(SettingsBuilder request, Presets presets) {
-
     Optional.ofNullable(sample).ifPresent(request::sample);
     Optional.ofNullable(rowGroupSize).ifPresent(request::rowGroupSize);
     Optional.ofNullable(rejects).ifPresent(request::rejects);
@@ -109,7 +108,6 @@ final class FetchCommand extends Subcommand {
 
   @Override
   void run(App app) {
-
     if (dryRun) {
       DryRun.Report estimate = app.dryRun();
       printResult(estimate, () -> SafeText.of(FetchText.planOf(estimate)));

@@ -12,7 +12,6 @@ import picocli.CommandLine.Parameters;
 
 /** A command that looks either at a source or at local data. */
 abstract class InspectCommand extends Subcommand {
-
   @Parameters(
       arity = "0..1",
       paramLabel = "PATH",

@@ -21,7 +21,6 @@ import picocli.CommandLine.Parameters;
     description =
         "Exits 3 if the pull is incomplete, 5 if it holds other files, and 6 if it is damaged.")
 final class VerifyCommand extends Subcommand {
-
   @Parameters(paramLabel = "DIR", description = "The --out of a fetch or a download.")
   Path dir;
 

@@ -15,7 +15,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Asks DuckDB's sniffer for a file's separator and header. Nothing here checks the answer. */
 final class CsvSniffer {
-
   /** {@code skip} counts the lines above the header. */
   record Guess(String separator, int skip, List<String> names) {
     Guess below(int lines) {

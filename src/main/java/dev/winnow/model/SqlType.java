@@ -8,7 +8,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A DuckDB type. Its text is DuckDB's own spelling, which is also what journals store. */
 public sealed interface SqlType {
-
   /** Reads a type as DuckDB's {@code DESCRIBE} spells it. */
   @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
   static SqlType parse(String spelling) {

@@ -23,7 +23,6 @@ import org.jspecify.annotations.Nullable;
  * answer however the files are batched.
  */
 public final class BoundQuery {
-
   public final ParsedQuery query;
 
   private final Schema sampled;

@@ -52,6 +52,10 @@ public final class Encoder {
     this.rowGroupSize = rowGroupSize;
   }
 
+  public static long rowsIn(Path file) {
+    return new LocalParquet(file).footer().rowCount();
+  }
+
   /** Whether a file's row groups are large enough to stay as they are. */
   public boolean hasLargeGroups(Path file) {
     Footer footer = new LocalParquet(file).footer();
@@ -198,7 +202,7 @@ public final class Encoder {
   private record RunStart(List<@Nullable String> values, long row, int source) {}
 
   private static PartitionRows partitionOf(Path file, List<RunStart> starts) {
-    long rows = new LocalParquet(file).footer().rowCount();
+    long rows = rowsIn(file);
     List<RowRuns.Run> runs = new ArrayList<>();
     for (int i = 0; i < starts.size(); i++) {
       long end = i + 1 < starts.size() ? starts.get(i + 1).row : rows;

@@ -20,7 +20,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Rows in local files, under one schema, not yet read. */
 public final class Relation {
-
   private final String sql;
   private final Schema schema;
   private final boolean typed;

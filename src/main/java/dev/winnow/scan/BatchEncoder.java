@@ -32,7 +32,6 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /** Writes a batch's rows that pass as staged files, in the output's encoding. */
 final class BatchEncoder {
-
   /**
    * Smaller files cannot have large row groups or too many partitions, unless they have many rows.
    */

@@ -11,7 +11,6 @@ import java.util.stream.Stream;
 
 /** Runs a query's filter over batches of files. */
 final class BatchExecutor {
-
   private final BoundQuery bound;
   private final Engine engine;
 

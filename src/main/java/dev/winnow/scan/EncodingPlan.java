@@ -7,7 +7,6 @@ import dev.winnow.relation.Encoder;
  * enough to be published as they are, and how large a batch that takes. Any thread may use it.
  */
 final class EncodingPlan {
-
   /**
    * Where less of the input is kept, a second encoding costs little beside the reading, and is not
    * worth a wait.

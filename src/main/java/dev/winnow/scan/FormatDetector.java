@@ -18,7 +18,6 @@ import java.util.Optional;
  * Fetches enough of a file to tell its format and columns: a Parquet file's footer, or a CSV file.
  */
 final class FormatDetector {
-
   private static final int PEEK_BYTES = 512 * 1024;
 
   /** In a larger file, a probe may save much of what the columns would cost. */

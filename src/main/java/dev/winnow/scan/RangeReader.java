@@ -22,7 +22,6 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /** Rules out what a Parquet file's metadata can, and cuts the rest into splits. */
 final class RangeReader implements ParquetReader {
-
   /** So that the metadata of a split of many tiny chunks does not outweigh its data. */
   private static final long CHUNK_OVERHEAD = 2048;
 

@@ -29,7 +29,6 @@ public abstract class FixedCatalog implements Catalog {
   }
 
   public static Page pageOf(List<SourceFile> files) {
-
     return new Page(files, files.size(), OptionalLong.of(SourceFile.sizeOf(files)));
   }
 }

@@ -50,7 +50,6 @@ public record Holdings(
             + 1;
     List<Holding> all = new ArrayList<>(files);
     for (Holding holding : shard.files) {
-
       all.add(
           new Holding(
               holding.splits().stream()

@@ -29,7 +29,6 @@ import java.util.stream.Collectors;
  * of that run's threads may use it.
  */
 public final class Store {
-
   private final OutputFolder folder;
   private final Journal journal;
   private final Messages messages;

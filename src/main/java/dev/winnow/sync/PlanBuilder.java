@@ -26,7 +26,6 @@ import java.util.stream.Collectors;
 
 /** Works out one {@link SyncPlan}. */
 final class PlanBuilder {
-
   /**
    * What a listed partition needs.
    *

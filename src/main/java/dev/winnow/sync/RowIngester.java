@@ -29,7 +29,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Carries plans out for {@code fetch}: scans files into staged rows, and publishes those. */
 public final class RowIngester implements Ingester {
-
   private final Store store;
   private final Scanner scanner;
   private final QueryTypes types;
@@ -53,7 +52,6 @@ public final class RowIngester implements Ingester {
       ProgressTracker tracker,
       Tasks tasks,
       Messages messages) {
-
     this.store = store;
     this.scanner = scanner;
     this.types = types;

@@ -20,15 +20,12 @@ final class StoreSink implements RowSink {
   private final Store store;
   private final Stamps stamps;
   private final String signature;
-
   private final Optional<RejectLog> rejects;
 
   StoreSink(Store store, Stamps stamps, String signature, Optional<RejectLog> rejects) {
-
     this.store = store;
     this.stamps = stamps;
     this.signature = signature;
-
     this.rejects = rejects;
   }
 
@@ -39,7 +36,6 @@ final class StoreSink implements RowSink {
 
   @Override
   public void accept(ScannedFiles files, @Nullable StagedRows rows) {
-
     store.staging().stage(files, stamps.stamp(signature), rows);
   }
 

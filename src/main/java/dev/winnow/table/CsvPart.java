@@ -16,7 +16,6 @@ import java.util.function.Predicate;
 
 /** Reads a local CSV file through once, which accounts for its lines and types its columns. */
 final class CsvPart {
-
   private final Engine engine;
   private final Predicate<String> isTyped;
   private final Messages messages;

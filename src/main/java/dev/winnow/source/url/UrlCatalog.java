@@ -25,7 +25,6 @@ import java.util.stream.Collectors;
 
 /** A list of signed or plain URLs. */
 final class UrlCatalog extends FixedCatalog {
-
   private static final int FIRST_PAGE_FILES = 500;
 
   private final List<String> urls;

@@ -72,7 +72,6 @@ public sealed interface JournalEntry {
       @JsonProperty("keyRanges") List<String> keyRanges,
       @JsonProperty("dataset") Description dataset)
       implements JournalEntry {
-
     public static final Status NONE = new Status(Dates.NONE, List.of(), Description.NONE);
 
     public Status {

@@ -2,7 +2,6 @@ package dev.winnow.store.publish;
 
 import dev.winnow.duckdb.Engine;
 import dev.winnow.duckdb.Sql;
-import dev.winnow.io.LocalParquet;
 import dev.winnow.model.Column;
 import dev.winnow.model.EncodedFile;
 import dev.winnow.model.PartitionRows;
@@ -31,7 +30,6 @@ import org.jspecify.annotations.Nullable;
  * taken as it is. The rows of the others are encoded again, into files that closing it deletes.
  */
 final class Wave implements AutoCloseable {
-
   /** So few staged rows and bytes are sorted without a look at their width and their partitions. */
   private static final long FEW_ROWS = 50_000;
 
@@ -40,7 +38,7 @@ final class Wave implements AutoCloseable {
   /** A staged file, whose rows are numbered by source from {@code firstSource} on. */
   record Input(EncodedFile file, Schema stored, TextReading text, int firstSource) {
     long rows() {
-      return new LocalParquet(file.path()).footer().rowCount();
+      return Encoder.rowsIn(file.path());
     }
   }
 
