@@ -14,6 +14,7 @@ import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.DecimalType;
 import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.GeographyType;
@@ -139,13 +140,12 @@ class ParquetValuesTest extends PullTest {
         footer -> bound(footer.setColumn_orders(List.of()), "x", "z"));
   }
 
+  private static ColumnMetaData firstChunkOf(FileMetaData footer) {
+    return footer.row_groups.get(0).columns.get(0).meta_data;
+  }
+
   private static void bound(FileMetaData footer, String min, String max) {
-    footer
-        .row_groups
-        .get(0)
-        .columns
-        .get(0)
-        .meta_data
+    firstChunkOf(footer)
         .setStatistics(
             new org.apache.parquet.format.Statistics()
                 .setMin_value(min.getBytes(UTF_8))
@@ -339,12 +339,7 @@ class ParquetValuesTest extends PullTest {
     var file = new PagedFile().optional("v", Type.INT32, 0, row -> row % 2 == 0 ? 1 : null);
     file.editFooter =
         footer ->
-            footer
-                .row_groups
-                .get(0)
-                .columns
-                .get(0)
-                .meta_data
+            firstChunkOf(footer)
                 .setStatistics(
                     new org.apache.parquet.format.Statistics()
                         .setMin_value(PagedFile.bytesOf(1))

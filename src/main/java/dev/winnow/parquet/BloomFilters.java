@@ -49,7 +49,7 @@ final class BloomFilters implements Evidence {
       long hash = hashOf(chunk, test);
       return bits.filter(found -> !mightHold(file.read(blockOf(found, hash)), hash)).isPresent()
           ? Spans.NONE
-          : Spans.of(new Span(0, chunk.rows()));
+          : chunk.allRows();
     };
   }
 

@@ -1,6 +1,7 @@
 package dev.winnow.parquet;
 
 import dev.winnow.model.Span;
+import dev.winnow.model.Spans;
 import java.util.EnumSet;
 import java.util.Optional;
 import java.util.Set;
@@ -27,6 +28,10 @@ record Chunk(Footer footer, Leaf leaf, long rows, ColumnChunk stored) {
     Thrift.require(
         leaf.isRepeated() || !leaf.path().isEmpty() || stored.meta_data.num_values == rows,
         "a column's length differs from its row group's");
+  }
+
+  Spans allRows() {
+    return Spans.of(new Span(0, rows));
   }
 
   ColumnMetaData column() {

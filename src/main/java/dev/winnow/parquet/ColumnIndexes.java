@@ -49,7 +49,7 @@ final class ColumnIndexes implements Evidence {
                     .filter(i -> mightPass(chunk, index, i, pages.get(i).rows().length(), test))
                     .mapToObj(i -> pages.get(i).rows())
                     .toList())
-            : Spans.of(new Span(0, chunk.rows()));
+            : chunk.allRows();
   }
 
   private static boolean mightPass(

@@ -68,7 +68,7 @@ final class Dictionaries implements Evidence {
                 .filter(values -> !Bounds.anyLiesIn(type, values, (Condition.Within) test))
                 .isPresent()
             ? Spans.NONE
-            : Spans.of(new Span(0, chunk.rows()));
+            : chunk.allRows();
   }
 
   /** Empty if the page is damaged, which DuckDB will report. */

@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  * they are.
  */
 public final class Encoder {
-  public static final int MAX_PARTITIONS = 100_000;
+  private static final int MAX_PARTITIONS = 100_000;
 
   /** Row groups that are smaller than both are worth encoding again, together with others. */
   public static final long LEAST_GROUP_BYTES = 256 << 10;
@@ -83,9 +83,8 @@ public final class Encoder {
 
   /** Writes a query's rows in their order, and returns how many there were. */
   public long write(String query, Path file) {
-    return engine.run(
-        "COPY (%s) TO %s (%s, USE_TMP_FILE false)"
-            .formatted(query, Sql.text(file), RelationWriter.parquetOptions(engine, rowGroupSize)));
+    return RelationWriter.copy(
+        engine, "(" + query + ")", file, RelationWriter.parquetOptions(engine, rowGroupSize));
   }
 
   /**

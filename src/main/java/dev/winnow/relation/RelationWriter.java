@@ -74,7 +74,7 @@ public final class RelationWriter {
     return rows.as(rows.schema().storable()).sql();
   }
 
-  private static long copy(Engine engine, String query, Path file, String options) {
+  static long copy(Engine engine, String query, Path file, String options) {
     return engine.run(
         "COPY %s TO %s (%s, USE_TMP_FILE false)".formatted(query, Sql.text(file), options));
   }
