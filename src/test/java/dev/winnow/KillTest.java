@@ -187,10 +187,14 @@ class KillTest extends PullTest {
   @Test
   @DisabledOnOs(OS.WINDOWS)
   void aDiskThatTakesNoMoreLeavesOnlyWholeFiles() throws Exception {
-    putDays(1, 40, 400);
+    // A run that fails before its first batch leaves no folder, so this one starts from a pull.
+    putDays(1, 1, 400);
+    fetch("--partition-by", "none").succeeds();
+    putDays(2, 40, 400);
     ProcessBuilder limited = fetchInChild("--partition-by", "none");
     limited.command().addAll(0, List.of("sh", "-c", "ulimit -f 400 && exec \"$@\"", "sh"));
     Child.finish(limited.start()).exits(3, "disk");
+    assertThat(outputFiles()).isNotEmpty();
     for (Path file : outputFiles()) {
       assertThat(Oracle.rows("FROM '" + file + "' EXCEPT ALL FROM " + source())).isEmpty();
     }
