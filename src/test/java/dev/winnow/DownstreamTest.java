@@ -22,6 +22,8 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /**
  * Other programs, from the folder that the property {@code downstream.bin} names, read real
@@ -90,10 +92,13 @@ class DownstreamTest extends PullTest {
     }
   }
 
-  /** Many distinct values get no dictionary, and these would overflow a delta encoding. */
-  @Test
+  /** Many distinct values get no dictionary, and each 32-bit column would overflow its deltas. */
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {"i32, u32 | true", "i32 | false", "u32 | false"})
   @Timeout(300)
-  void everyReaderDecodesJoinedRowGroups() throws Exception {
+  void everyReaderDecodesJoinedRowGroups(String leftOut, boolean hasDeltas) throws Exception {
     String values =
 """
 SELECT i AS id,
@@ -106,6 +111,7 @@ SELECT i AS id,
        TIMESTAMP '2024-01-01' + to_seconds(i) AS moment
 FROM range(%s, %s) t(i)
 """;
+    values = "SELECT * EXCLUDE (" + leftOut + ") FROM (" + values + ")";
     for (int part = 0; part < 4; part++) {
       service.putParquet(
           "2024-01-0" + (part + 1), "a", values.formatted(part * 20_000, (part + 1) * 20_000));
@@ -117,6 +123,12 @@ FROM range(%s, %s) t(i)
                     + out
                     + "/*.parquet')"))
         .isEqualTo("4");
+    assertThat(
+            Oracle.value(
+                "SELECT bool_or(encodings LIKE '%DELTA%') FROM parquet_metadata('"
+                    + out
+                    + "/*.parquet')"))
+        .isEqualTo(String.valueOf(hasDeltas));
     Path plain = write("plain.parquet", Oracle.parquet(values.formatted(0, 80_000)));
     List<String> pair = Run.flatten(plain, outputFiles());
     List<JsonNode> readings = new ArrayList<>(read("python", "same_table.py", pair));

@@ -8,6 +8,7 @@ import dev.winnow.model.PartitionRows;
 import dev.winnow.model.RowRuns;
 import dev.winnow.model.Schema;
 import dev.winnow.model.SqlType.Plain;
+import dev.winnow.parquet.DeltaEncoding;
 import dev.winnow.parquet.Footer;
 import dev.winnow.support.Disk;
 import dev.winnow.support.Failures;
@@ -17,6 +18,8 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Supplier;
+import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -45,6 +48,9 @@ public final class Encoder {
   private final Engine engine;
   private final List<String> partitionBy;
   private final int rowGroupSize;
+
+  /** Parquet's version 2 encodings are cheaper, and are used until they fail some reader. */
+  private volatile boolean usesVersion2 = true;
 
   public Encoder(Engine engine, List<String> partitionBy, int rowGroupSize) {
     this.engine = engine;
@@ -83,8 +89,23 @@ public final class Encoder {
 
   /** Writes a query's rows in their order, and returns how many there were. */
   public long write(String query, Path file) {
-    return RelationWriter.copy(
-        engine, "(" + query + ")", file, RelationWriter.parquetOptions(engine, rowGroupSize));
+    return portably(
+        options -> RelationWriter.copy(engine, "(" + query + ")", file, options),
+        () -> List.of(file));
+  }
+
+  /** {@code copy} takes the options of a COPY, and may be run twice. */
+  private long portably(ToLongFunction<String> copy, Supplier<List<Path>> written) {
+    String options = RelationWriter.parquetOptions(engine, rowGroupSize);
+    if (usesVersion2) {
+      long rows = copy.applyAsLong(options + ", PARQUET_VERSION V2");
+      if (written.get().stream()
+          .allMatch(file -> DeltaEncoding.isPortable(new LocalParquet(file).footer()))) {
+        return rows;
+      }
+      usesVersion2 = false;
+    }
+    return copy.applyAsLong(options);
   }
 
   /**
@@ -94,26 +115,12 @@ public final class Encoder {
    *     rows
    */
   public List<EncodedFile> writeByPartition(String query, Schema columns, Path folder) {
-    // DuckDB names folders after the key, so it is a hash: values can be too long, or differ only
-    // in case.
-    String copy =
-        "COPY (SELECT *, hash(%s) AS part FROM (%s)) TO %s (%s, PARTITION_BY (part)%s)"
-            .formatted(
-                String.join(", ", keysOf(columns)),
-                query,
-                Sql.text(folder),
-                RelationWriter.parquetOptions(engine, rowGroupSize),
-                engine.isVersion1() ? "" : ", ORDER_BY (source, place)");
     try {
       long rows =
-          engine.use(
-              session -> {
-                Disk.deleteTree(folder);
-                session.run("SET SESSION partitioned_write_flush_threshold = " + Integer.MAX_VALUE);
-                return session.run(copy);
-              });
+          portably(
+              options -> copyByPartition(query, columns, folder, options), () -> filesIn(folder));
       List<Path> files = new ArrayList<>();
-      for (Path written : Disk.tree(folder).stream().filter(Files::isRegularFile).toList()) {
+      for (Path written : filesIn(folder)) {
         files.add(folder.resolveSibling(folder.getFileName() + "-" + files.size()));
         Disk.move(written, files.get(files.size() - 1));
       }
@@ -126,6 +133,29 @@ public final class Encoder {
     } finally {
       Disk.deleteTree(folder);
     }
+  }
+
+  private long copyByPartition(String query, Schema columns, Path folder, String options) {
+    // DuckDB names folders after the key, so it is a hash: values can be too long, or differ only
+    // in case.
+    String copy =
+        "COPY (SELECT *, hash(%s) AS part FROM (%s)) TO %s (%s, PARTITION_BY (part)%s)"
+            .formatted(
+                String.join(", ", keysOf(columns)),
+                query,
+                Sql.text(folder),
+                options,
+                engine.isVersion1() ? "" : ", ORDER_BY (source, place)");
+    return engine.use(
+        session -> {
+          Disk.deleteTree(folder);
+          session.run("SET SESSION partitioned_write_flush_threshold = " + Integer.MAX_VALUE);
+          return session.run(copy);
+        });
+  }
+
+  private static List<Path> filesIn(Path folder) {
+    return Disk.tree(folder).stream().filter(Files::isRegularFile).toList();
   }
 
   /** The partition columns as text, and a constant, so that there is always one. */

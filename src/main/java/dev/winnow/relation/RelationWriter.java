@@ -24,9 +24,8 @@ public final class RelationWriter {
   }
 
   /**
-   * Level 1 saves a third of the processor time, for files that are no larger. Version 2's
-   * encodings would save more, but pyarrow cannot read DuckDB's deltas of far-apart 32-bit
-   * integers. A writer holds a row group in memory, so its bytes are bounded too.
+   * Level 1 saves a third of the processor time, for files that are no larger. A writer holds a row
+   * group in memory, so its bytes are bounded too.
    */
   static String parquetOptions(Engine engine, int rowGroupSize) {
     return "FORMAT parquet, COMPRESSION zstd, COMPRESSION_LEVEL 1, WRITE_BLOOM_FILTER false,"
