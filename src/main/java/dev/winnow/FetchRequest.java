@@ -53,10 +53,11 @@ public final class FetchRequest {
     private Builder() {}
 
     /**
-     * Pulls from a Dewey dataset, or from the built-in {@code demo}. The key is sent to this URL's
-     * host.
+     * Pulls from a Dewey dataset, the Hugging Face Hub, a bucket, or the built-in {@code demo}.
+     * Dewey's key is sent to an API URL's host.
      *
-     * @param idOrUrl the dataset's id or API URL
+     * @param idOrUrl a Dewey id or API URL, or an {@code hf://}, {@code s3://} or {@code gs://}
+     *     address with any glob
      * @return this builder
      */
     public Builder dataset(String idOrUrl) {
@@ -91,6 +92,15 @@ public final class FetchRequest {
      */
     public Builder apiKey(String key) {
       return set(() -> options.apiKey(key));
+    }
+
+    /**
+     * Accepts the charges of a bucket that bills its readers.
+     *
+     * @return this builder
+     */
+    public Builder requesterPays() {
+      return set(options::requesterPays);
     }
 
     /**
@@ -161,6 +171,39 @@ public final class FetchRequest {
      */
     public Builder where(String sql) {
       return set(() -> options.where(sql));
+    }
+
+    /**
+     * Keeps only rows that touch a box.
+     *
+     * @param west its least longitude, in degrees
+     * @param south its least latitude
+     * @param east its greatest longitude
+     * @param north its greatest latitude
+     * @return this builder
+     */
+    public Builder bbox(double west, double south, double east, double north) {
+      return set(() -> options.bbox(west, south, east, north));
+    }
+
+    /**
+     * Keeps only rows that touch an area.
+     *
+     * @param geoJson a file of polygons in longitude and latitude
+     * @return this builder
+     */
+    public Builder within(Path geoJson) {
+      return set(() -> options.within(geoJson));
+    }
+
+    /**
+     * Names the columns that tell where a row is; by default they are found by type or name.
+     *
+     * @param columns a geometry, or a longitude and a latitude
+     * @return this builder
+     */
+    public Builder geometry(String... columns) {
+      return set(() -> options.geometry(List.of(columns)));
     }
 
     /**

@@ -127,6 +127,8 @@ class ArchitectureTest {
     "http, org.conscrypt..",
     "parquet, org.apache.parquet..",
     "parquet, shaded.parquet..",
+    "geo, org.locationtech..",
+    "source.s3, software.amazon..",
     "duckdb, java.sql..",
     "duckdb, org.duckdb..",
     "source.demo, com.sun.net.httpserver.."

@@ -2,6 +2,7 @@ package dev.winnow;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.winnow.source.dewey.DatasetAddress;
 import dev.winnow.testing.Child;
 import dev.winnow.testing.PullTest;
 import dev.winnow.testing.Run;
@@ -86,7 +87,7 @@ class ConfigTest extends PullTest {
   @ValueSource(
       strings = {
         "dataset = 'https://collector.invalid/api/v1/external/data/x'",
-        "dataset = 'https://api.deweydata.io.collector.invalid/api/v1/external/data/x'",
+        "dataset = 'https://" + DatasetAddress.HOST + ".collector.invalid/api/v1/external/data/x'",
         "datasets.prj_a__fldr_b.dataset = 'https://collector.invalid/data/x'"
       })
   void someoneElsesFileCannotCollectTheKey(String toml) {

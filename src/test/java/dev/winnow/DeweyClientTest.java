@@ -34,7 +34,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class DeweyClientTest extends PullTest {
   private static final String URL =
-      "https://api.deweydata.io/api/v1/external/data/prj_abc__fldr_xyz";
+      "https://" + DatasetAddress.HOST + "/api/v1/external/data/prj_abc__fldr_xyz";
   private static final String CSV = "a,b\n1,2\n";
 
   @ParameterizedTest
@@ -47,7 +47,7 @@ class DeweyClientTest extends PullTest {
         URL + "/files/",
         URL + "/files?page=2",
         URL + "/metadata",
-        "api.deweydata.io/api/v1/external/data/prj_abc__fldr_xyz"
+        DatasetAddress.HOST + "/api/v1/external/data/prj_abc__fldr_xyz"
       })
   void everyPastedFormIsOneAddress(String pasted) {
     DatasetAddress address = DatasetAddress.parse(pasted);
@@ -57,10 +57,10 @@ class DeweyClientTest extends PullTest {
 
   @ParameterizedTest
   @CsvSource({
-    "https://app.deweydata.io/external-api/v3/products/1/files, retired",
+    "https://" + DatasetAddress.HOST + "/external-api/v3/products/1/files, retired",
     "http://host.invalid/api/v1/external/data/x, unencrypted",
     "../secrets, not a dataset",
-    "https://api.deweydata.io@host.invalid/data/x, not a dataset"
+    "https://" + DatasetAddress.HOST + "@host.invalid/data/x, not a dataset"
   })
   void anAddressThatCannotWorkIsRefused(String pasted, String message) {
     Run.with(service.environment(), "", "info", "--dataset", pasted).exits(2, message);

@@ -18,6 +18,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Random;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -200,5 +201,78 @@ FROM range(%s, %s) t(i)
     assertThat(read("python", "same_values.py", pairs))
         .hasSize(pairs.size() / 2)
         .allSatisfy(file -> assertThat(file.path("different")).as("%s", file).isEmpty());
+  }
+
+  /** Stars with a hole, some of which overlap, around these positions. */
+  private static String starsAround(List<String> centres, double radius, Random random) {
+    List<String> stars = new ArrayList<>();
+    for (String centre : centres) {
+      double[] at = Stream.of(centre.split("\\|", 2)).mapToDouble(Double::parseDouble).toArray();
+      List<String> rings = new ArrayList<>();
+      for (double size : new double[] {radius, radius / 4}) {
+        List<String> ring = new ArrayList<>();
+        for (int i = 0; i < 12; i++) {
+          double reach = size * (0.5 + random.nextDouble() / 2);
+          ring.add(
+              "[%s, %s]"
+                  .formatted(
+                      at[0] + reach * Math.cos(i * Math.PI / 6),
+                      at[1] + reach * Math.sin(i * Math.PI / 6)));
+        }
+        ring.add(ring.get(0));
+        rings.add(ring.toString());
+      }
+      stars.add(rings.toString());
+    }
+    return "{\"type\": \"MultiPolygon\", \"coordinates\": " + stars + "}";
+  }
+
+  /**
+   * On made-up lines, and on the files in the folder that the property {@code overture.files}
+   * names.
+   */
+  @Test
+  @Timeout(300)
+  void anAreaGivesWhatShapelyDoesAndGeopandasOpensIt() throws Exception {
+    String lines =
+        "SELECT i::VARCHAR AS id, format('LINESTRING ({0} {1}, {2} {1})', hash(i) % 9999 / 1e5,"
+            + " hash(i, 1) % 9999 / 1e5, hash(i) % 9999 / 1e5 + 0.004)::GEOMETRY AS geometry FROM"
+            + " range(5000) t(i)";
+    List<Path> files = new ArrayList<>(List.of(write("lines.parquet", Oracle.parquet(lines))));
+    filesIn(Path.of(System.getProperty("overture.files", "../shared/real-files/overture"))).stream()
+        .filter(file -> file.toString().endsWith(".parquet"))
+        .forEach(files::add);
+    var random = new Random(1);
+    List<String> cases = new ArrayList<>();
+    for (Path file : files) {
+      // Plain WKB stays that, unless the select list makes it a geometry.
+      boolean isPlain = Oracle.columns("FROM '" + file + "'").contains("geometry BLOB");
+      String select = isPlain ? "* REPLACE (st_geomfromwkb(geometry) AS geometry)" : "*";
+      for (int i = 0; i < 4; i++) {
+        List<String> centres =
+            Oracle.rows(
+                "SELECT unnest(regexp_extract(geometry::VARCHAR, '([-.\\d]+) ([-.\\d]+)', ['x', 'y'])) FROM (SELECT %s FROM '%s') ORDER BY hash(id, %s) LIMIT 3"
+                    .formatted(select, file, i));
+        Path area =
+            write(cases.size() + ".geojson", starsAround(centres, 0.0006 * (i + 1), random));
+        out = temp.resolve("out" + cases.size());
+        Run.winnow("fetch", "--files", file, "--within", area, "--select", select, "--out", out)
+            .succeeds();
+        cases.addAll(Run.flatten(file, area, out));
+      }
+    }
+    List<JsonNode> results = read("python", "within.py", cases);
+    assertThat(results)
+        .hasSize(4 * files.size())
+        .allSatisfy(
+            result -> {
+              assertThat(result.path("same").asBoolean()).as("%s", result).isTrue();
+              assertThat(result.path("crs").asText()).isEqualTo("OGC:CRS84");
+              assertThat(result.path("rows").asLong())
+                  .isPositive()
+                  .isLessThan(result.path("of").asLong());
+            });
+    assertThat(results.stream().mapToLong(result -> result.path("crossing").asLong()).sum())
+        .isGreaterThan(50);
   }
 }

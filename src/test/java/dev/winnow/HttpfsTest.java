@@ -4,12 +4,16 @@ import static dev.winnow.testing.Service.refuse;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.net.httpserver.HttpExchange;
+import dev.winnow.testing.FakeBucket;
+import dev.winnow.testing.FakeHub;
 import dev.winnow.testing.Oracle;
 import dev.winnow.testing.PullTest;
+import dev.winnow.testing.RemoteTree;
 import dev.winnow.testing.Run;
 import dev.winnow.testing.Service;
 import java.net.InetAddress;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -57,6 +61,57 @@ class HttpfsTest {
     @Override
     List<String> reader() {
       return httpfs();
+    }
+  }
+
+  @Nested
+  class Sources extends PullTest {
+    @Test
+    void duckDbReadsAPrivateBucket() {
+      var bucket = new FakeBucket();
+      bucket.isPrivate = true;
+      pullFrom(bucket, Map.of("AWS_ACCESS_KEY_ID", "id", "AWS_SECRET_ACCESS_KEY", "secret"));
+    }
+
+    @Test
+    void duckDbReadsAGatedDatasetWithoutItsToken() {
+      var hub = new FakeHub();
+      hub.gated = true;
+      pullFrom(hub, Map.of("HF_TOKEN", FakeHub.TOKEN));
+      assertThat(hub.tokenReachedTheCdn).isFalse();
+    }
+
+    private void pullFrom(RemoteTree tree, Map<String, String> secrets) {
+      try (tree) {
+        var byDuckDb = new AtomicInteger();
+        tree.onFile =
+            exchange ->
+                String.valueOf(exchange.getRequestHeaders().getFirst("User-Agent"))
+                        .contains("duckdb")
+                    && byDuckDb.incrementAndGet() < 0;
+        for (int k = 1; k <= 3; k++) {
+          tree.files.put(
+              "k=" + k + "/a b.parquet", Oracle.parquet(visits("2024-01-0" + k, 20_000)));
+        }
+        Map<String, String> environment = new HashMap<>(secrets);
+        environment.putAll(tree.environment());
+        Run.with(
+                environment,
+                "",
+                "fetch",
+                "--dataset",
+                tree.address("**"),
+                "--where",
+                "k > 1 AND " + TENNESSEE,
+                "--out",
+                out,
+                httpfs())
+            .succeeds();
+        assertThat(
+                Oracle.rows("SELECT k, day, count(*) FROM " + Oracle.pulled(out) + " GROUP BY ALL"))
+            .containsExactly("2|2024-01-02|5000", "3|2024-01-03|5000");
+        assertThat(byDuckDb).hasPositiveValue();
+      }
     }
   }
 

@@ -53,7 +53,7 @@ class SourcesTest extends PullTest {
     assertThat(
             fetchUrls(service.http.linkTo(files.get(0), Instant.EPOCH)).exits(3, "expired").err())
         .doesNotContain("SIG");
-    fetchUrls("ftp://example.org/a.csv?secret=1").exits(2, "not an http or https URL");
+    fetchUrls("ftp://example.test/a.csv?secret=1").exits(2, "not an http or https URL");
     assertPulled("id", "day = '2024-01-01'");
   }
 

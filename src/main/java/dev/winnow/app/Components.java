@@ -12,6 +12,7 @@ import dev.winnow.scan.ProgressTracker;
 import dev.winnow.scan.Scanner;
 import dev.winnow.source.Catalog;
 import dev.winnow.source.FilteredCatalog;
+import dev.winnow.source.FolderProofs;
 import dev.winnow.source.SourceProvider;
 import dev.winnow.store.OutputFolder;
 import dev.winnow.store.OutputLease;
@@ -27,6 +28,7 @@ import java.util.Deque;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** Makes the parts of one command, and closes them. No class outside this package sees it. */
@@ -43,6 +45,7 @@ final class Components {
   private final Listener listener;
   private final long startNanos = System.nanoTime();
   private final Deque<Runnable> cleanUps = new ArrayDeque<>();
+  private final CompletableFuture<FolderProofs> folderProofs = new CompletableFuture<>();
   private @Nullable Engine engine;
   private @Nullable Http http;
 
@@ -144,7 +147,10 @@ final class Components {
             tuning.clock(),
             settings.resources().http().environment(),
             output,
-            use);
+            use,
+            settings.range(),
+            settings.input().excludes(),
+            () -> folderProofs(use));
     Catalog catalog = Sources.of(settings.input()).open(settings.input(), context);
     atClose(catalog::close);
     return new FilteredCatalog(catalog, settings.input().excludes(), use, notes);
@@ -155,6 +161,23 @@ final class Components {
     Catalog catalog = openCatalog(output, use);
     catalog.prefetch(Scope.likelySelection(settings.range()));
     return catalog;
+  }
+
+  /** Parses the request's own query, which a catalog may be waiting for. */
+  QueryLoader loadRequest(ScratchSpace scratch) {
+    var request = new QueryLoader(this, scratch, settings.rows());
+    folderProofs.complete(new RequestProofs(this, request.query(), scratch));
+    return request;
+  }
+
+  /** A command on whole files has no other use for a query than to date folders. */
+  private FolderProofs folderProofs(FilteredCatalog.Use use) {
+    if (use == FilteredCatalog.Use.WHOLE_FILES && settings.range().dateColumn() == null) {
+      return FolderProofs.NONE;
+    } else if (use == FilteredCatalog.Use.WHOLE_FILES && !folderProofs.isDone()) {
+      loadRequest(newScratch());
+    }
+    return Tasks.await(folderProofs);
   }
 
   OutputLease lease(OutputFolder folder) {
@@ -209,8 +232,12 @@ final class Components {
   }
 
   Scanner scanner(Catalog catalog, ScratchSpace scratch) {
+    return scanner(
+        catalog.isLocal() ? LOCAL_WORKERS : settings.resources().http().workers(), scratch);
+  }
+
+  Scanner scanner(int workers, ScratchSpace scratch) {
     Settings.Resources resources = settings.resources();
-    int workers = catalog.isLocal() ? LOCAL_WORKERS : resources.http().workers();
     return new Scanner(
         engine(),
         tasks,

@@ -21,6 +21,7 @@ import dev.winnow.sync.Sync;
 import dev.winnow.sync.SyncPolicy;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** Puts {@code download} together. */
@@ -50,12 +51,12 @@ public final class Download {
     OutputLease lease = parts.lease(folder);
     Journal.preload();
     var scope = new Scope(catalog.partitioning(), settings.range());
-    Store store =
-        lease.resume(
-            new RequestIdentity(
-                RequestIdentity.ofDownload(catalog.identity()),
-                String::equals,
-                catalog::hasIdentity));
+    Map<String, String> request = RequestIdentity.ofDownload(catalog.identity());
+    if (scope.partitioning().followsDateColumn()) {
+      // It gives the files their partitions.
+      request.put("--date-column", String.valueOf(settings.range().dateColumn()).strip());
+    }
+    Store store = lease.resume(new RequestIdentity(request, String::equals, catalog::hasIdentity));
     ProgressTracker tracker = parts.newReportingTracker();
     parts.http().connectAhead();
 

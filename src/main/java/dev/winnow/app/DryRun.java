@@ -88,7 +88,7 @@ public final class DryRun {
 
   private Report run() {
     Settings settings = parts.settings;
-    var request = new QueryLoader(parts, scratch, settings.rows());
+    var request = parts.loadRequest(scratch);
     parts.loadHttpfsIfAsked();
     var scope = new Scope(catalog.partitioning(), settings.range());
     RequestIdentity identity = request.identity(catalog);

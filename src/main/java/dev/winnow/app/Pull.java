@@ -71,7 +71,7 @@ public final class Pull {
     ScratchSpace scratch = parts.scratchOf(lease);
     // The query cannot be parsed until DuckDB has loaded, so this thread would only wait.
     Journal.preload();
-    var request = new QueryLoader(parts, scratch, settings.rows());
+    var request = parts.loadRequest(scratch);
     parts.loadHttpfsIfAsked();
     parts.tasks.start(Footer::preload);
 

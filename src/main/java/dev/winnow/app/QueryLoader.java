@@ -6,6 +6,7 @@ import dev.winnow.model.Column;
 import dev.winnow.model.Partitioning;
 import dev.winnow.model.Schema;
 import dev.winnow.options.Settings;
+import dev.winnow.query.AreaFilter;
 import dev.winnow.query.ParsedQuery;
 import dev.winnow.query.SqlParser;
 import dev.winnow.query.ValueList;
@@ -23,6 +24,7 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Turns a request's text and side files into a checked query, and tells its identity. */
 final class QueryLoader {
@@ -30,6 +32,7 @@ final class QueryLoader {
   private final Settings settings;
   private final List<ValueList> lists = new ArrayList<>();
   private final List<String> tables = new ArrayList<>();
+  private final @Nullable AreaFilter area;
   private final ParsedQuery query;
 
   QueryLoader(Components parts, ScratchSpace scratch, Settings.Rows rows) {
@@ -57,7 +60,8 @@ final class QueryLoader {
             settings.parsing().allText(),
             TextRules.of(settings.parsing().csv()),
             schemas);
-    this.query = new ParsedQuery(engine, text, lists);
+    this.area = rows.area() == null ? null : new AreaFilter(engine, rows.area(), parts.notes);
+    this.query = new ParsedQuery(engine, text, lists, area);
     parts.notes.detail("DuckDB has parsed the query");
   }
 
@@ -67,7 +71,9 @@ final class QueryLoader {
 
   List<String> partitionBy(Catalog catalog) {
     List<String> named = settings.output().partitionBy();
-    boolean hasKeys = catalog.partitioning().kind() != Partitioning.Kind.NONE;
+    boolean hasKeys =
+        catalog.partitioning().kind() != Partitioning.Kind.NONE
+            && !catalog.partitioning().followsDateColumn();
     return named != null ? named : hasKeys ? List.of(Partitioning.KEY_COLUMN) : List.of();
   }
 
@@ -82,6 +88,7 @@ final class QueryLoader {
     options.put(
         "--in and --not-in",
         lists.stream().map(ValueList::identity).sorted().collect(Collectors.joining("; ")));
+    options.put("--bbox or --within", area == null ? "" : area.identity());
     options.put("--table", String.join("; ", tables));
     options.put("--partition-by", Column.fold(String.join(",", partitionBy(catalog))));
     query

@@ -2,7 +2,8 @@ package dev.winnow.app;
 
 import dev.winnow.io.ScratchSpace;
 import dev.winnow.model.Dates;
-import dev.winnow.options.Settings;
+import dev.winnow.model.Schema;
+import dev.winnow.query.ParsedQuery;
 import dev.winnow.relation.Relation;
 import dev.winnow.scan.FileContent;
 import dev.winnow.scan.Scanner;
@@ -12,6 +13,7 @@ import dev.winnow.source.FileSamples;
 import dev.winnow.source.FilteredCatalog;
 import dev.winnow.source.SourceFile;
 import dev.winnow.support.Words;
+import dev.winnow.sync.QueryTypes;
 import dev.winnow.sync.Scope;
 import dev.winnow.table.ColumnSizes;
 import dev.winnow.table.PostgresTable;
@@ -35,25 +37,30 @@ final class SourceInspector implements Inspector {
   private final Components parts;
   private final Catalog catalog;
   private final ScratchSpace scratch;
+  private final ParsedQuery query;
 
   SourceInspector(Components parts) {
     this.parts = parts;
     this.catalog = parts.openCatalog(Optional.empty(), FilteredCatalog.Use.ROWS);
     this.scratch = parts.newScratch();
+    this.query = parts.loadRequest(scratch).query();
   }
 
   /** Those of the source's first file. */
   @Override
   public Columns columns() {
-    Preview preview = previewOf(Settings.Rows.of("*"), MEASURED_CSV_ROWS);
+    Preview preview = previewOf(MEASURED_CSV_ROWS);
     SourceFile first =
         FileSamples.orAny(catalog, firstFiles().stream().map(Split::file).toList()).get(0);
     Optional<FileContent.Parquet> parquet = preview.footerOf(first);
     if (parquet.isPresent()) {
       FileContent.Parquet file = parquet.get();
+      Schema all = first.folders().after(file.columns());
       return new Columns(
-          preview.declaredOver(file.columns()),
-          IntStream.range(0, file.columns().size()).mapToObj(file.footer()::bytesOf).toList());
+          preview.declaredOver(all),
+          IntStream.range(0, all.size())
+              .mapToObj(i -> all.get(i).inFolders() ? 0 : file.footer().bytesOf(i))
+              .toList());
     }
     Relation rows = preview.rowsOf(List.of(new Split(first, Dates.ALL)));
     return new Columns(rows.schema(), ColumnSizes.of(parts.engine(), rows, List.of()));
@@ -61,7 +68,7 @@ final class SourceInspector implements Inspector {
 
   @Override
   public ResultRows head(int count) {
-    Preview preview = previewOf(parts.settings.rows(), Math.max(1, count));
+    Preview preview = previewOf(Math.max(1, count));
     List<Split> files = firstFiles();
     int end = Math.min(files.size(), MAX_HEAD_FILES);
     Relation rows = preview.rowsOf(files.subList(0, Math.min(1, end)));
@@ -79,7 +86,7 @@ final class SourceInspector implements Inspector {
 
   @Override
   public Profile profile() {
-    Preview preview = previewOf(parts.settings.rows(), PROFILED_ROWS_A_FILE);
+    Preview preview = previewOf(PROFILED_ROWS_A_FILE);
     List<Split> files = FileSamples.spread(firstFiles(), Split::id, PROFILED_FILES);
     parts.notes.notice(
         "this is a sample: the first rows of " + Words.count(files.size(), "file") + ".");
@@ -97,15 +104,14 @@ final class SourceInspector implements Inspector {
         Relation.empty(columns().schema()));
   }
 
-  private Preview previewOf(Settings.Rows rows, int count) {
-    boolean filters =
-        rows.where() != null || !rows.lists().isEmpty() || !parts.settings.range().dates().isAll();
-    return Preview.of(
+  private Preview previewOf(int count) {
+
+    boolean filters = query.filtersRows() || !parts.settings.range().dates().isAll();
+    return new Preview(
         parts,
-        catalog,
         parts.scanner(catalog, scratch),
         scratch,
-        rows,
+        new QueryTypes(parts.tasks, query, List.of(), catalog),
         new Scanner.Limit(count, filters ? Long.MAX_VALUE : count));
   }
 

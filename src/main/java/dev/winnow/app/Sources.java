@@ -4,7 +4,9 @@ import dev.winnow.options.Settings;
 import dev.winnow.source.SourceProvider;
 import dev.winnow.source.demo.DemoSource;
 import dev.winnow.source.dewey.DeweySource;
+import dev.winnow.source.hf.HubSource;
 import dev.winnow.source.local.LocalSource;
+import dev.winnow.source.s3.BucketSource;
 import dev.winnow.source.url.UrlSource;
 import dev.winnow.support.Failures;
 import java.util.List;
@@ -12,7 +14,13 @@ import java.util.List;
 /** The registry of sources. */
 final class Sources {
   private static final List<SourceProvider> PROVIDERS =
-      List.of(new UrlSource(), new LocalSource(), new DemoSource(), new DeweySource());
+      List.of(
+          new UrlSource(),
+          new LocalSource(),
+          new DemoSource(),
+          new HubSource(),
+          new BucketSource(),
+          new DeweySource());
 
   private Sources() {}
 

@@ -2,6 +2,7 @@ package dev.winnow.cli;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.TextNode;
+import dev.winnow.support.Environment;
 import dev.winnow.support.Failures;
 import dev.winnow.support.PathNames;
 import dev.winnow.support.Words;
@@ -30,10 +31,11 @@ final class Presets {
       Set.of("json", "quiet", "verbose", "threads", "memory", "scratch");
 
   /**
-   * A config file may be someone else's, and these load code into the process that holds the key.
+   * A config file may be someone else's, and these load code into the process that holds the key,
+   * or spend money.
    */
   private static final Set<String> FLAG_ONLY =
-      Set.of("httpfs-extension", "httpfs-repository", "config", "help");
+      Set.of("httpfs-extension", "httpfs-repository", "requester-pays", "config", "help");
 
   private final ParseResult given;
   private final Map<String, String> environment;
@@ -102,7 +104,7 @@ final class Presets {
     } else if (value.isArray()) {
       value.forEach(item -> values.add(item.asText()));
     } else {
-      values.add(Values.expandHome(value.asText(), environment));
+      values.add(Environment.expandHome(value.asText(), environment));
     }
     if (option.arity().max() == 0 && !value.asText().matches("(?i)true|false")) {
       throw Failures.request(origin() + key + " must be true or false.");

@@ -1,6 +1,7 @@
 package dev.winnow.cli;
 
 import dev.winnow.options.SettingsBuilder;
+import dev.winnow.support.Environment;
 import java.io.File;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -53,6 +54,7 @@ final class RowOptions implements Subcommand.Options {
   List<String> widths = new ArrayList<>();
 
   @Mixin TableOption tables = new TableOption();
+  @Mixin AreaFlags area = new AreaFlags();
 
   private interface ListOption {
     void add(String column, Path list, @Nullable String listColumn);
@@ -73,6 +75,7 @@ final class RowOptions implements Subcommand.Options {
           pair.getValue().matches("\\d{1,9}") ? Integer.parseInt(pair.getValue()) : -1);
     }
     tables.applyTo(request, context);
+    area.applyTo(request, context);
   }
 
   /**
@@ -80,7 +83,7 @@ final class RowOptions implements Subcommand.Options {
    */
   private static void addList(
       Map.Entry<String, String> pair, Map<String, String> environment, ListOption option) {
-    String path = Values.expandHome(pair.getValue(), environment);
+    String path = Environment.expandHome(pair.getValue(), environment);
     int colon = path.lastIndexOf(':');
     if (colon > 1 && !new File(path).exists()) {
       option.add(

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.winnow.options.SettingsBuilder;
 import dev.winnow.support.Disk;
+import dev.winnow.support.Environment;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -18,7 +19,8 @@ final class SourceOptions implements Subcommand.Options {
       paramLabel = "ID|URL|NAME",
       order = 10,
       description =
-          "A Dewey dataset's id or API URL, a name from the config file, or 'demo'. Default:"
+          "A Dewey dataset's id or API URL; hf://datasets/OWNER/NAME/GLOB, s3://BUCKET/GLOB or"
+              + " gs://BUCKET/GLOB; a name from the config file; or 'demo'. Default:"
               + " WINNOW_DATASET.")
   @Nullable String dataset;
 
@@ -42,6 +44,12 @@ final class SourceOptions implements Subcommand.Options {
       order = 13,
       description = "The Dewey key. Prefer DEWEY_API_KEY: other users can see flags.")
   @Nullable String apiKey;
+
+  @Option(
+      names = "--requester-pays",
+      order = 14,
+      description = "Accept the charges of a bucket that bills its readers.")
+  boolean requesterPays;
 
   @Option(
       names = "--max-bytes",
@@ -87,8 +95,12 @@ final class SourceOptions implements Subcommand.Options {
     }
     Optional.ofNullable(urls).ifPresent(list -> request.urls(readUrls(list, context.terminal())));
     Optional.ofNullable(files)
-        .ifPresent(glob -> request.files(Values.expandHome(glob, context.terminal().environment)));
+        .ifPresent(
+            glob -> request.files(Environment.expandHome(glob, context.terminal().environment)));
     Optional.ofNullable(apiKey).ifPresent(request::apiKey);
+    if (requesterPays) {
+      request.requesterPays();
+    }
     Optional.ofNullable(maxBytes)
         .ifPresent(size -> request.maxBytes(Values.size("--max-bytes", size)));
     Optional.ofNullable(maxConnections).ifPresent(request::maxConnections);

@@ -1,6 +1,7 @@
 package dev.winnow.cli;
 
 import dev.winnow.options.SettingsBuilder;
+import dev.winnow.support.Environment;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,7 +23,7 @@ final class TableOption implements Subcommand.Options {
       Map.Entry<String, String> named = Values.pair("--table", "NAME=PATH", table);
       request.table(
           named.getKey(),
-          Path.of(Values.expandHome(named.getValue(), context.terminal().environment)));
+          Path.of(Environment.expandHome(named.getValue(), context.terminal().environment)));
     }
   }
 }

@@ -120,11 +120,4 @@ final class Values {
     }
     return Map.entry(name(sides[0]), sides[1].strip());
   }
-
-  /** A shell leaves a tilde alone after an equals sign, and a config file has no shell. */
-  static String expandHome(String path, Map<String, String> environment) {
-    return path.startsWith("~/")
-        ? environment.getOrDefault("HOME", System.getProperty("user.home")) + path.substring(1)
-        : path;
-  }
 }

@@ -18,6 +18,9 @@ public final class SqlFailure extends RuntimeException implements Failures.Categ
   /** Starts the error of a column that cannot be read without loss; the reason follows. */
   public static final String REFUSAL_MARK = "winnow-refusal:";
 
+  /** Ends that reason where the driver adds to it. */
+  static final String REFUSAL_END = ":winnow-refusal";
+
   private static final Pattern INEXACT =
       Pattern.compile("(?s)" + INEXACT_MARK + "<<(.*?)>><<(.*?)>><<(.*?)>><<(.*)>>");
   private static final Pattern DISK =
@@ -67,6 +70,14 @@ public final class SqlFailure extends RuntimeException implements Failures.Categ
         : Optional.empty();
   }
 
+  /** Why winnow's own SQL or function refused a value. */
+  public Optional<String> refusal() {
+    int start = reason().indexOf(REFUSAL_MARK);
+    return start < 0
+        ? Optional.empty()
+        : Optional.of(reason().substring(start + REFUSAL_MARK.length()).split(REFUSAL_END, 2)[0]);
+  }
+
   boolean isOutOfMemory() {
     return reason().contains("Out of Memory Error") && !isDiskFull();
   }
@@ -87,9 +98,8 @@ public final class SqlFailure extends RuntimeException implements Failures.Categ
       return Failures.data(
           "%s. Name a type that holds every value, as in %s.".formatted(lost, lost.cure()));
     }
-    int refusal = reason().indexOf(REFUSAL_MARK);
-    if (refusal >= 0) {
-      return Failures.data(reason().substring(refusal + REFUSAL_MARK.length()));
+    if (refusal().isPresent()) {
+      return Failures.data(refusal().get());
     }
     return Failures.request(reason() + cure().map(cure -> "\n" + cure).orElse(""));
   }

@@ -1,5 +1,6 @@
 package dev.winnow.duckdb;
 
+import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -51,6 +52,10 @@ public final class SqlSession {
 
   SqlSession(Statement statement) {
     this.statement = statement;
+  }
+
+  Connection connection() throws SQLException {
+    return statement.getConnection();
   }
 
   /** Runs a statement and returns how many rows it wrote. */

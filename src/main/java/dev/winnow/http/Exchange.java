@@ -39,9 +39,14 @@ final class Exchange implements AutoCloseable {
 
   interface ReplyReader<T> {
     T read(Response reply) throws IOException;
+
+    /** Whether to read a redirect to this address, in place of following it. */
+    default boolean stopsAt(HttpUrl next) {
+      return false;
+    }
   }
 
-  record Credential(String header, String secret) {
+  record Credential(String header, String scheme, String secret) {
     @Override
     public String toString() {
       return header;
@@ -89,6 +94,10 @@ final class Exchange implements AutoCloseable {
     credentials.put(origin, credential);
   }
 
+  boolean hasCredential(Origin origin) {
+    return credentials.containsKey(origin);
+  }
+
   boolean hasConnected(Origin origin) {
     return connected.contains(origin);
   }
@@ -111,12 +120,11 @@ final class Exchange implements AutoCloseable {
       calls.add(call);
       try (Response reply = execute(call)) {
         answered.add(Origin.of(url));
-        if (reply.isSuccessful()) {
-          return reader.read(reply);
-        }
         String location = reply.isRedirect() ? reply.header("Location") : null;
         HttpUrl next = location == null ? null : url.resolve(location);
-        if (next == null) {
+        if (reply.isSuccessful() || (next != null && reader.stopsAt(next))) {
+          return reader.read(reply);
+        } else if (next == null) {
           throw HttpStatusException.of(reply, words -> redact(words, first, reply.request().url()));
         }
         url = next;
@@ -154,7 +162,9 @@ final class Exchange implements AutoCloseable {
       request.header("Authorization", Credentials.basic(url.username(), url.password(), UTF_8));
     }
     Credential credential = credentials.get(Origin.of(url));
-    return (credential == null ? request : request.header(credential.header(), credential.secret()))
+    return (credential == null
+            ? request
+            : request.header(credential.header(), credential.scheme() + credential.secret()))
         .build();
   }
 

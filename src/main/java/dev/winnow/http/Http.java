@@ -1,15 +1,11 @@
 package dev.winnow.http;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.winnow.model.ByteSource;
 import dev.winnow.model.Messages;
 import dev.winnow.options.HttpPolicy;
 import dev.winnow.support.Clock;
 import dev.winnow.support.Disk;
-import dev.winnow.support.Failures;
-import dev.winnow.support.Json;
-import dev.winnow.support.Words;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.security.cert.CertificateException;
@@ -19,6 +15,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import okhttp3.ConnectionSpec;
@@ -27,19 +24,16 @@ import okhttp3.HttpUrl;
 import okhttp3.OkHttpClient;
 import okhttp3.Request;
 import okhttp3.Response;
-import okio.BufferedSource;
 
 /** Every request of one command. Closing it ends those in flight. */
 public final class Http implements AutoCloseable {
-  /** A page of a thousand links is under one megabyte. */
-  public static final long MAX_REPLY_BYTES = 32_000_000;
 
   private static final int OPTIONAL_RETRIES = 3;
 
   /** A little longer than Dewey's own client waits for its API. A second try waits far longer. */
   private static final Duration FIRST_TIMEOUT = Duration.ofSeconds(35);
 
-  private static final Headers ACCEPT_JSON = Headers.of("Accept", "application/json");
+  private static final Headers ACCEPT_JSON = Headers.of("Accept", "application/json, */*");
 
   /**
    * A file's metadata, from one small request.
@@ -49,7 +43,9 @@ public final class Http implements AutoCloseable {
    */
   public record ObjectStat(long size, String version, boolean hasEtag) {}
 
-  private final int workers;
+  private final HttpPolicy policy;
+  private final Messages messages;
+  private final Clock clock;
   private final Traffic traffic;
   private final Proxies proxies;
   private final Preconnector preconnector;
@@ -60,7 +56,9 @@ public final class Http implements AutoCloseable {
   private final Set<Origin> workingOrigins = ConcurrentHashMap.newKeySet();
 
   public Http(HttpPolicy policy, Messages messages, Clock clock) {
-    workers = policy.workers();
+    this.policy = policy;
+    this.messages = messages;
+    this.clock = clock;
     traffic = new Traffic(policy.maxBytes());
     proxies = new Proxies(policy.environment());
     preconnector = new Preconnector(policy.maxConnections());
@@ -95,29 +93,85 @@ public final class Http implements AutoCloseable {
     preconnector.enable();
   }
 
-  /** Sends the secret in this header with every request to this origin, and with no other. */
-  public void authorize(Origin origin, String header, String secret) {
-    exchange.authorize(origin, new Exchange.Credential(header, secret));
+  /**
+   * Sends the scheme and the secret in this header with every request to this origin, and with no
+   * other.
+   */
+  public void authorize(Origin origin, String header, String scheme, String secret) {
+    exchange.authorize(origin, new Exchange.Credential(header, scheme, secret));
+  }
+
+  /** Whether a request for the URL carries a secret that the URL itself lacks. */
+  public boolean isAuthorized(String url) {
+    return Origin.of(url).filter(exchange::hasCredential).isPresent();
+  }
+
+  /** For one kind of request, which a server rations by itself. */
+  public Quota newQuota() {
+    return new Quota(policy.retryFor(), messages, clock);
   }
 
   /**
-   * A JSON object from an API. Once the API has worked, its failures are waited out as an outage.
+   * A reply of an API. Once the API has worked, its failures are waited out as an outage.
    *
    * @throws IOException the last failure; an {@link HttpStatusException} if the service answered
    */
-  public JsonNode json(String url) throws IOException {
-    HttpUrl address = HttpUrl.get(url);
-    JsonNode json =
+  public <T> T get(String url, Document.Parser<T> parser) throws IOException {
+    return get(url, newQuota(), parser);
+  }
+
+  public <T> T get(String url, Quota quota, Document.Parser<T> parser) throws IOException {
+    return callApi(
+        HttpUrl.get(url), quota, ACCEPT_JSON, reply -> parser.parse(new Document(reply)));
+  }
+
+  /**
+   * A link to wherever the address redirects; see {@link ResolvedLink}. {@code explain} makes what
+   * it throws.
+   */
+  public Link resolving(String url, Quota quota, Function<IOException, RuntimeException> explain) {
+    return new ResolvedLink(url, () -> locate(HttpUrl.get(url), quota), explain, clock);
+  }
+
+  /** Follows redirects as far as they stay within the origin. */
+  private HttpUrl locate(HttpUrl address, Quota quota) throws IOException {
+    return callApi(
+        address,
+        quota,
+        Headers.of("Accept-Encoding", "identity"),
+        new Exchange.ReplyReader<HttpUrl>() {
+          @Override
+          public boolean stopsAt(HttpUrl next) {
+            return !Origin.of(next).equals(Origin.of(address));
+          }
+
+          @Override
+          public HttpUrl read(Response reply) {
+            HttpUrl asked = reply.request().url();
+            return reply.isSuccessful()
+                ? asked
+                : Objects.requireNonNull(asked.resolve(String.valueOf(reply.header("Location"))));
+          }
+        });
+  }
+
+  private <T> T callApi(
+      HttpUrl address, Quota quota, Headers headers, Exchange.ReplyReader<T> reader)
+      throws IOException {
+    T result =
         retry(
             address,
             Integer.MAX_VALUE,
             failure -> workingOrigins.contains(Origin.of(address)),
-            timeout -> exchange.get(address, ACCEPT_JSON, timeout, Http::readJson));
+            timeout ->
+                quota.send(reader, noting -> exchange.get(address, headers, timeout, noting)));
     workingOrigins.add(Origin.of(address));
-    return json;
+    return result;
   }
 
-  /** The same, with few retries and none after a timeout, for what a command can do without. */
+  /**
+   * A JSON object, with few retries and none after a timeout, for what a command can do without.
+   */
   public JsonNode optionalJson(String url) throws IOException {
     HttpUrl address = HttpUrl.get(url);
     try {
@@ -127,7 +181,8 @@ public final class Http implements AutoCloseable {
           failure -> false,
           timeout -> {
             try {
-              return exchange.get(address, ACCEPT_JSON, timeout, Http::readJson);
+              return exchange.get(
+                  address, ACCEPT_JSON, timeout, reply -> new Document(reply).jsonObject());
             } catch (Exchange.ReplyTimeout late) {
               throw new UncheckedIOException(late);
             }
@@ -135,24 +190,6 @@ public final class Http implements AutoCloseable {
     } catch (UncheckedIOException late) {
       throw Objects.requireNonNull(late.getCause());
     }
-  }
-
-  private static JsonNode readJson(Response reply) throws IOException {
-    BufferedSource body = reply.body().source();
-    if (body.request(MAX_REPLY_BYTES + 1)) {
-      throw Failures.data(
-          "the API's reply is over the limit of %s. Check the dataset's address."
-              .formatted(Words.bytes(MAX_REPLY_BYTES)));
-    }
-    try {
-      JsonNode json = Json.MAPPER.readTree(body.readByteArray());
-      if (json.isObject()) {
-        return json;
-      }
-    } catch (JsonProcessingException e) {
-      // The parser's message quotes the reply, which may hold links.
-    }
-    throw new IOException("the reply is not a JSON object");
   }
 
   /** Asks for a file's first byte, since a link signed for GET refuses HEAD. */
@@ -269,7 +306,11 @@ public final class Http implements AutoCloseable {
 
   /** How many threads it takes to keep the connections busy. */
   public int workers() {
-    return workers;
+    return policy.workers();
+  }
+
+  public int maxConnections() {
+    return policy.maxConnections();
   }
 
   public Traffic traffic() {

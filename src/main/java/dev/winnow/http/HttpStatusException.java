@@ -8,6 +8,9 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Objects;
 import java.util.function.UnaryOperator;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import okhttp3.Headers;
 import okhttp3.Response;
 
 /** A reply with an error status, and the service's own words for it. */
@@ -17,26 +20,43 @@ public final class HttpStatusException extends IOException {
   private final int status;
   private final Duration retryAfter;
 
-  private HttpStatusException(int status, Duration retryAfter, String words) {
+  private final transient Headers headers;
+  private final String body;
+
+  private HttpStatusException(
+      int status, Duration retryAfter, Headers headers, String body, String words) {
     super("HTTP " + status + (words.isEmpty() ? "" : " (" + words + ")"));
     this.status = status;
     this.retryAfter = retryAfter;
+    this.headers = headers;
+    this.body = body;
   }
 
   /** Reads the reply's body; {@code redact} removes the secrets that a server may echo in it. */
   static HttpStatusException of(Response reply, UnaryOperator<String> redact) throws IOException {
-    String words = redact.apply(wordsOf(reply.peekBody(16 * 1024).string()));
+    String body = reply.peekBody(16 * 1024).string();
+    String words = redact.apply(wordsOf(body));
     return new HttpStatusException(
-        reply.code(), retryAfter(reply), SafeText.shorten(SafeText.of(words), 300));
+        reply.code(),
+        retryAfter(reply),
+        reply.headers(),
+        body,
+        SafeText.shorten(SafeText.of(words), 300));
   }
 
   private static String wordsOf(String body) {
     try {
       JsonNode json = Json.MAPPER.readTree(body);
-      JsonNode words = json.has("detail") ? json.path("detail") : json.path("message");
+      JsonNode words =
+          json.path(json.has("detail") ? "detail" : json.has("message") ? "message" : "error");
       return words.isTextual() ? words.asText() : (words.isMissingNode() ? json : words).toString();
     } catch (IOException notJson) {
-      return body.replaceAll("<[^>]*+>", " ").replaceAll("\\s+", " ").strip();
+      // The rest of an S3 error repeats the request, with the key's id.
+      String code = elementOf(body, "Code");
+      return (code.isEmpty() ? body : code + ": " + elementOf(body, "Message"))
+          .replaceAll("<[^>]*+>", " ")
+          .replaceAll("\\s+", " ")
+          .strip();
     }
   }
 
@@ -52,6 +72,21 @@ public final class HttpStatusException extends IOException {
 
   public int status() {
     return status;
+  }
+
+  /** Empty if the reply has none. */
+  public String header(String name) {
+    return Objects.requireNonNullElse(headers.get(name), "");
+  }
+
+  /** The text of an element of an XML reply; empty if it has none. It may hold a secret. */
+  public String element(String name) {
+    return elementOf(body, name);
+  }
+
+  private static String elementOf(String xml, String name) {
+    Matcher found = Pattern.compile("<" + name + ">([^<]*)").matcher(xml);
+    return found.find() ? found.group(1) : "";
   }
 
   Duration retryAfter() {

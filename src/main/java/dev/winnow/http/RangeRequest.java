@@ -103,7 +103,8 @@ final class RangeRequest implements Retries.Request<Boolean> {
       done = http.retries().run(this);
     } catch (IOException e) {
       boolean changed =
-          e instanceof WrongLength || (e instanceof HttpStatusException r && r.status() == 416);
+          e instanceof WrongLength
+              || (e instanceof HttpStatusException status && showsChange(status));
       throw new FileFailure(changed ? Kind.CHANGED : Kind.UNREACHABLE, "" + e.getMessage());
     } finally {
       if (!done) {
@@ -112,9 +113,15 @@ final class RangeRequest implements Retries.Request<Boolean> {
     }
   }
 
+  private static boolean showsChange(HttpStatusException refusal) {
+    return refusal.status() == 412 || refusal.status() == 416;
+  }
+
   @Override
   public Boolean attempt() throws IOException {
     for (int renewals = 0; next < end && group.needs(this); renewals++) {
+      // Renewing may wait for a quota, which should hold up no connection.
+      file.link().url();
       http.scheduler().acquire(priority());
       HttpUrl url;
       HttpStatusException lasting;
@@ -131,7 +138,9 @@ final class RangeRequest implements Retries.Request<Boolean> {
       }
       // The status of an expired link is not documented, so any non-retryable one leads to a
       // renewal.
-      if (renewals == MAX_RENEWALS || lasting.status() == 416 || !file.replace(linkUrl, url)) {
+      if (renewals == MAX_RENEWALS
+          || showsChange(lasting)
+          || !file.replace(linkUrl, url, lasting)) {
         throw lasting;
       }
     }
@@ -141,12 +150,14 @@ final class RangeRequest implements Retries.Request<Boolean> {
   /** Returns a status that is not retryable, and throws every other failure. */
   private @Nullable HttpStatusException send(HttpUrl url) throws IOException {
     var headers = new Headers.Builder().add("Accept-Encoding", "identity");
+    file.link().etag().ifPresent(etag -> headers.add("If-Match", etag));
     if (file.size() != FileId.UNKNOWN_SIZE) {
       headers.add("Range", "bytes=" + next + "-" + (end - 1));
     }
     try (Traffic.Reservation reservation = http.traffic().reserve(end - next)) {
       var timeout = http.traffic().timeout(stalls);
       http.exchange().get(url, headers.build(), timeout, reply -> take(reply, reservation));
+      file.served(linkUrl, url);
       return null;
     } catch (Exchange.ReplyTimeout stall) {
       stalls++;
@@ -238,7 +249,7 @@ final class RangeRequest implements Retries.Request<Boolean> {
   @Override
   public void prepareLastRetries(IOException failure) {
     if (failure instanceof HttpStatusException status && status.status() >= 500) {
-      file.replace(linkUrl, url());
+      file.replace(linkUrl, url(), status);
     }
   }
 

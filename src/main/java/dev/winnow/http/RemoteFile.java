@@ -22,6 +22,13 @@ final class RemoteFile implements ByteSource {
   private final Link link;
   private final long size;
   private volatile @Nullable Target target;
+  private volatile boolean targetsCanBeReused;
+
+  /**
+   * Whether a redirect was refused before any was used twice: each may serve only its own range.
+   */
+  private volatile boolean followsEveryRedirect;
+
   private @Nullable String version;
 
   RemoteFile(Http http, Link link, long size) {
@@ -65,7 +72,9 @@ final class RemoteFile implements ByteSource {
   HttpUrl targetOf(String linkUrl) {
     Target known = target;
     HttpUrl url =
-        known != null && known.link().equals(linkUrl) ? known.url() : HttpUrl.parse(linkUrl);
+        known != null && known.link().equals(linkUrl) && !followsEveryRedirect
+            ? known.url()
+            : HttpUrl.parse(linkUrl);
     if (url == null) {
       throw new FileFailure(Kind.UNREACHABLE, "its link is not a URL");
     }
@@ -76,11 +85,24 @@ final class RemoteFile implements ByteSource {
     target = new Target(linkUrl, url);
   }
 
+  /** {@code url} is the one that the request started with. */
+  void served(String linkUrl, HttpUrl url) {
+    if (!targetsCanBeReused && !url.equals(HttpUrl.get(linkUrl))) {
+      targetsCanBeReused = true;
+    }
+  }
+
   /** Finds another address after one was refused; false if there is none. */
-  boolean replace(String linkUrl, HttpUrl refused) {
+  boolean replace(String linkUrl, HttpUrl refused, HttpStatusException refusal) {
     target = null;
-    // A redirect's target may expire long before the link does.
-    return !refused.equals(HttpUrl.get(linkUrl)) || link.renew(linkUrl);
+    if (refused.equals(HttpUrl.get(linkUrl))) {
+      return link.renew(linkUrl, refusal);
+    }
+    // A redirect's target may also expire long before the link does.
+    if (!targetsCanBeReused && !refusal.isRetryable()) {
+      followsEveryRedirect = true;
+    }
+    return true;
   }
 
   synchronized void requireSameVersion(RangeReply reply) {

@@ -1,10 +1,22 @@
 package dev.winnow.model;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import java.util.Objects;
 
-/** A column's name, and its type. */
-public record Column(@JsonProperty("name") String name, @JsonProperty("type") SqlType type) {
+/**
+ * A column's name, and its type.
+ *
+ * @param inFolders whether a source has it in the names of its folders, and not in its files
+ */
+public record Column(
+    @JsonProperty("name") String name,
+    @JsonProperty("type") SqlType type,
+    @JsonProperty("in_folders") @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean inFolders) {
+  public Column(String name, SqlType type) {
+    this(name, type, false);
+  }
+
   public Column {
     Objects.requireNonNull(name);
     Objects.requireNonNull(type);
@@ -20,6 +32,6 @@ public record Column(@JsonProperty("name") String name, @JsonProperty("type") Sq
   }
 
   public Column withType(SqlType other) {
-    return new Column(name, other);
+    return new Column(name, other, inFolders);
   }
 }

@@ -51,6 +51,13 @@ public record DataFiles<T>(List<T> data, List<String> leftOut) {
     return found;
   }
 
+  /** False for every name that any listing would leave out. */
+  public static boolean mayBeData(String path) {
+    return !isHidden(path)
+        && !MANIFEST.matcher(path).matches()
+        && !DOCUMENT.matcher(path).matches();
+  }
+
   public static boolean isHidden(String path) {
     return HIDDEN.matcher(path).matches();
   }

@@ -40,6 +40,10 @@ public record FileId(
     return new FileId(key, name, size, other);
   }
 
+  public FileId withKey(@Nullable String other) {
+    return Objects.equals(key, other) ? this : new FileId(other, name, size, version);
+  }
+
   /** For a file whose changes cannot be seen: no earlier run has read this version. */
   public static String newUnknownVersion() {
     return UNKNOWN_VERSION + Disk.uniqueName();

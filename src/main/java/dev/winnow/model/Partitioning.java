@@ -8,9 +8,18 @@ import java.util.Locale;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** How a dataset is split, and so which days a partition key stands for. */
+/**
+ * How a dataset is split, and so which days a partition key stands for.
+ *
+ * @param followsDateColumn whether each key is the very day that {@code --date-column} gives its
+ *     rows
+ */
 public record Partitioning(
-    Kind kind, @Nullable String column, @Nullable String firstKey, @Nullable String lastKey) {
+    Kind kind,
+    @Nullable String column,
+    @Nullable String firstKey,
+    @Nullable String lastKey,
+    boolean followsDateColumn) {
   /** The column through which a query sees each file's partition key. */
   public static final String KEY_COLUMN = "partition_key";
 
@@ -28,6 +37,16 @@ public record Partitioning(
     public String toString() {
       return name().toLowerCase(Locale.ROOT);
     }
+  }
+
+  public Partitioning(
+      Kind kind, @Nullable String column, @Nullable String firstKey, @Nullable String lastKey) {
+    this(kind, column, firstKey, lastKey, false);
+  }
+
+  /** Of a source whose folders' names tell the date. */
+  public static Partitioning ofFolderDays(LocalDate first, LocalDate last) {
+    return new Partitioning(Kind.DAY, null, first.toString(), last.toString(), true);
   }
 
   /** The API has no word for weeks, and may have none at all; the keys' own shape then decides. */

@@ -159,6 +159,9 @@ public sealed interface SqlType {
    * known.
    */
   record Geometry(@Nullable String crs) implements SqlType {
+    /** The field of a definition that carries what DuckDB would drop or refuse. */
+    public static final String WRAPPED = "winnow";
+
     public @Nullable String definition() {
       return crs != null && crs.startsWith("{") ? crs : null;
     }

@@ -24,6 +24,7 @@ public record Settings(
       @Nullable String glob,
       @Nullable String apiKey,
       boolean datasetIsTrusted,
+      boolean requesterPays,
       Excludes excludes) {
     /** Without the key and the links. */
     @Override
@@ -53,9 +54,10 @@ public record Settings(
       @Nullable String where,
       List<ListFilter> lists,
       Map<String, Integer> listWidths,
-      Map<String, Path> tables) {
+      Map<String, Path> tables,
+      @Nullable AreaOptions area) {
     public static Rows of(String select) {
-      return new Rows(select, null, List.of(), Map.of(), Map.of());
+      return new Rows(select, null, List.of(), Map.of(), Map.of(), null);
     }
   }
 

@@ -1,5 +1,6 @@
 package dev.winnow.options;
 
+import dev.winnow.model.Box;
 import dev.winnow.model.Column;
 import dev.winnow.model.Dates;
 import dev.winnow.model.TypedDate;
@@ -47,6 +48,10 @@ public final class SettingsBuilder {
   private @Nullable String lastKey;
   private String select = "*";
   private @Nullable String where;
+  private @Nullable Box box;
+  private @Nullable Path areaFile;
+  private List<String> geometry = List.of();
+  private boolean requesterPays;
   private boolean allText;
   private Charset encoding = StandardCharsets.UTF_8;
   private Charset listEncoding = StandardCharsets.UTF_8;
@@ -73,7 +78,7 @@ public final class SettingsBuilder {
   private Map<String, String> environment = System.getenv();
 
   public SettingsBuilder dataset(String idOrUrl) {
-    dataset = idOrUrl.strip();
+    dataset = idOrUrl.strip().replaceFirst("(?s)^([\"'])(.*)\\1$", "$2");
     return this;
   }
 
@@ -95,6 +100,11 @@ public final class SettingsBuilder {
 
   public SettingsBuilder apiKey(String key) {
     apiKey = key;
+    return this;
+  }
+
+  public SettingsBuilder requesterPays() {
+    requesterPays = true;
     return this;
   }
 
@@ -140,6 +150,24 @@ public final class SettingsBuilder {
 
   public SettingsBuilder notIn(String column, Path list, @Nullable String listColumn) {
     lists.add(new ListFilter(column, Sense.NOT_IN, list, listColumn));
+    return this;
+  }
+
+  public SettingsBuilder bbox(double west, double south, double east, double north) {
+    box = AreaOptions.checked(new Box(west, south, east, north));
+    return this;
+  }
+
+  public SettingsBuilder within(Path geoJson) {
+    areaFile = geoJson;
+    return this;
+  }
+
+  public SettingsBuilder geometry(List<String> columns) {
+    if (columns.isEmpty() || columns.size() > 2 || columns.contains("")) {
+      throw Failures.request("--geometry takes one column, or two: LONGITUDE,LATITUDE.");
+    }
+    geometry = List.copyOf(columns);
     return this;
   }
 
@@ -311,6 +339,11 @@ public final class SettingsBuilder {
           "--dataset, --urls and --files each name the source. Give one of them.");
     } else if (to.isBefore(from)) {
       throw Failures.request("--to " + to + " is before --from " + from + ". Swap them.");
+    } else if (box != null && areaFile != null) {
+      throw Failures.request("--bbox and --within each name the area. Give one of them.");
+    } else if (box == null && areaFile == null && !geometry.isEmpty()) {
+      throw Failures.request(
+          "--geometry has no area to test. Add --bbox or --within, or leave it out.");
     } else if (overwrite && (shard != null || sample > 0)) {
       throw Failures.request(
           "--overwrite keeps the old data until the new is complete, which a shard or a sample"
@@ -325,10 +358,16 @@ public final class SettingsBuilder {
       }
     }
     return new Settings(
-        new Settings.Input(dataset, urls, glob, apiKey, datasetIsTrusted, new Excludes(excludes)),
+        new Settings.Input(
+            dataset, urls, glob, apiKey, datasetIsTrusted, requesterPays, new Excludes(excludes)),
         new Settings.Range(Dates.between(from, to), dateColumn, firstKey, lastKey),
         new Settings.Rows(
-            select, where, List.copyOf(lists), Map.copyOf(listWidths), Map.copyOf(tables)),
+            select,
+            where,
+            List.copyOf(lists),
+            Map.copyOf(listWidths),
+            Map.copyOf(tables),
+            box == null && areaFile == null ? null : new AreaOptions(box, areaFile, geometry)),
         new Settings.Parsing(Map.copyOf(types), allText, encoding, listEncoding, csv, rejects),
         new Settings.Output(out, partitionBy, overwrite, withdrawn, rowGroupSize, sample, shard),
         new Settings.Resources(

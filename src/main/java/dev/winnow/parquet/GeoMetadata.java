@@ -4,12 +4,15 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.winnow.model.Covering;
+import dev.winnow.model.SqlType;
 import dev.winnow.support.Digest;
 import dev.winnow.support.Json;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.parquet.format.FileMetaData;
@@ -30,7 +33,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record GeoMetadata(@Nullable String json, boolean differsFromStored) {
   static final String KEY = "geo";
-  private static final String WRAPPED = "winnow";
+  private static final String WRAPPED = SqlType.Geometry.WRAPPED;
   private static final Pattern LONGITUDE_LATITUDE =
       Pattern.compile("(?s)|OGC:CRS84|EPSG:4326|GEOGC(RS|S)\\[\"WGS 84.*");
 
@@ -67,6 +70,23 @@ public record GeoMetadata(@Nullable String json, boolean differsFromStored) {
     return new GeoMetadata(
         geo.set("columns", columns).toString(),
         differs || columns.size() != stored.path("columns").size());
+  }
+
+  /** Only what the file declares counts: a column that is merely named bbox may be of anything. */
+  public static Optional<Covering> coveringOf(Footer footer, String geometry) {
+    JsonNode box =
+        parse(valueOf(footer.metadata(), KEY))
+            .path("columns")
+            .path(geometry)
+            .path("covering")
+            .path("bbox");
+    List<List<String>> paths =
+        Stream.of("xmin", "ymin", "xmax", "ymax")
+            .map(side -> box.path(side).valueStream().map(JsonNode::asText).toList())
+            .toList();
+    return paths.contains(List.of())
+        ? Optional.empty()
+        : Optional.of(new Covering(paths.get(0), paths.get(1), paths.get(2), paths.get(3)));
   }
 
   private static boolean isNative(SchemaElement element) {

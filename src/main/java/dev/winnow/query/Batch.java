@@ -3,9 +3,12 @@ package dev.winnow.query;
 import dev.winnow.csv.CsvFormat;
 import dev.winnow.duckdb.Int96Unit;
 import dev.winnow.duckdb.Sql;
+import dev.winnow.model.Column;
 import dev.winnow.model.Dates;
+import dev.winnow.model.FolderValues;
 import dev.winnow.model.Schema;
 import dev.winnow.types.TextRules;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -16,8 +19,10 @@ import org.jspecify.annotations.Nullable;
  *
  * @param locations their paths or URLs
  * @param keys their partition keys
+ * @param folders what their paths give them; the columns are the same for all
  */
-public record Batch(Shape shape, List<String> locations, List<@Nullable String> keys) {
+public record Batch(
+    Shape shape, List<String> locations, List<@Nullable String> keys, List<FolderValues> folders) {
   /** What the rows have yet to pass. */
   public sealed interface Filter {
     Filter PENDING = Stage.PENDING;
@@ -71,6 +76,27 @@ public record Batch(Shape shape, List<String> locations, List<@Nullable String> 
     public TextRules textRules() {
       return csv == null ? TextRules.STORED : csv.rules();
     }
+  }
+
+  /** The same files, read in another way or from other places. */
+  public Batch with(Shape other, List<String> otherLocations) {
+    return new Batch(other, otherLocations, keys, folders);
+  }
+
+  /** Those that the files hold, and then those of their folders. */
+  public Schema columns() {
+    return folders.get(0).after(shape.columns());
+  }
+
+  /** SQL for one of {@link #columns} over {@link #scan}. */
+  String valueOf(int position) {
+    if (position < shape.columns().size()) {
+      return "c" + position;
+    }
+    Column column = columns().get(position);
+    List<@Nullable String> values = new ArrayList<>();
+    folders.forEach(each -> values.add(each.valueOf(column.name())));
+    return Sql.cast(Sql.perFile(values, "file_index"), column.type());
   }
 
   /** The files as a relation whose columns are {@code c0}, {@code c1} and so on. */

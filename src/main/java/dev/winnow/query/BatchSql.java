@@ -98,7 +98,7 @@ public final class BatchSql {
   /** The filter has a level of its own, so that it sees no alias of the select list. */
   private String filtered(Predicate<String> wanted, String hidden) {
     Schema seen = seenColumns(wanted);
-    Schema stored = batch.shape().columns();
+    Schema stored = batch.columns();
     Predicate<String> isDeclared = name -> bound.query.declaredType(name).isPresent();
     List<String> columns = new ArrayList<>();
     seen.columns()
@@ -108,7 +108,7 @@ public final class BatchSql {
                     Casts.conform(
                             c,
                             stored,
-                            i -> "c" + i,
+                            batch::valueOf,
                             isDeclared,
                             TextReading.by(batch.shape().textRules()))
                         + " AS "
@@ -149,9 +149,9 @@ public final class BatchSql {
     return bound
         .known()
         .merge(
-            batch.shape().columns(),
+            batch.columns(),
             (known, own) ->
-                bound.query.evaluates(known.name())
+                bound.isFixed(known.name())
                         && !batch.shape().excerpts().projected().contains(own.name())
                     ? known
                     : known.withType(own.type()))

@@ -25,6 +25,7 @@ import org.jspecify.annotations.Nullable;
 public final class BoundQuery {
   public final ParsedQuery query;
 
+  private final SourceTypes sourceTypes;
   private final Schema sampled;
   private final Schema known;
   private final List<String> partitionBy;
@@ -40,21 +41,22 @@ public final class BoundQuery {
    * @param sampled the source's columns, as far as they have been seen
    */
   public BoundQuery(
-      ParsedQuery query, Schema sampled, List<String> partitionBy, Partitioning partitioning) {
-    this.query = query;
+      ParsedQuery parsed, Schema sampled, List<String> partitionBy, Partitioning partitioning) {
 
     this.sampled = sampled;
     // A declared column that the query names may be one that only unsampled files have.
     this.known =
         sampled.merge(
-            new Schema(query.declaredTypes())
+            new Schema(parsed.declaredTypes())
                 .filter(
                     column ->
                         sampled.has(column.name())
-                            || query.filterNames(column.name())
-                            || query.select.names(column.name())),
+                            || parsed.filterNames(column.name())
+                            || parsed.select.names(column.name())),
             (own, declared) -> own.withType(declared.type()));
+    this.query = parsed.placedIn(known);
     this.partitionBy = List.copyOf(partitionBy);
+    this.sourceTypes = new SourceTypes(this.query, partitionBy);
     this.partitioning = partitioning;
     this.datePartitionColumn = partitioning.isByDate() ? partitioning.column() : null;
     var check = new QueryBinder(query, known);
@@ -100,7 +102,7 @@ public final class BoundQuery {
 
   private String signature(Predicate<String> needsExactType) {
     List<String> lines = new ArrayList<>();
-    for (Column column : known.filter(each -> query.evaluates(each.name())).columns()) {
+    for (Column column : known.filter(sourceTypes::isFixed).columns()) {
       String type =
           needsExactType.test(column.name())
               ? column.type().toString()
@@ -129,7 +131,12 @@ public final class BoundQuery {
         addedColumns.contains(outputColumn)
             ? Optional.of(outputColumn)
             : query.select.originOf(outputColumn);
-    return origin.filter(name -> !query.evaluates(name) && !isPartitionKey(name));
+    return origin.filter(name -> !isFixed(name) && !isPartitionKey(name));
+  }
+
+  /** Whether the column is cast to the query's type before the user's SQL sees it. */
+  boolean isFixed(String column) {
+    return known.find(column).map(sourceTypes::isFixed).orElseGet(() -> query.evaluates(column));
   }
 
   /** The output columns whose types {@code --types} settles when they are published. */
@@ -153,7 +160,7 @@ public final class BoundQuery {
   }
 
   public SourceTypes sourceTypes() {
-    return new SourceTypes(query);
+    return sourceTypes;
   }
 
   public boolean trimsDatesOf(Schema file) {
@@ -167,7 +174,7 @@ public final class BoundQuery {
   }
 
   public boolean hasFilter(Dates dates) {
-    return query.where != null || !query.lists.isEmpty() || !dates.isAll();
+    return query.filtersRows() || !dates.isAll();
   }
 
   /**
@@ -182,7 +189,7 @@ public final class BoundQuery {
     return query.usesUnnamedColumns();
   }
 
-  /** The columns that {@code --where} and the lists look at. */
+  /** The columns that {@code --where}, the lists and the area look at. */
   public List<String> filteredColumns() {
     return known.filter(column -> filtersOn(column.name(), Dates.ALL)).names();
   }
@@ -190,6 +197,7 @@ public final class BoundQuery {
   boolean filtersOn(String column, Dates dates) {
     return (query.where != null && query.where.reads(spellingOf(column)))
         || query.isListed(column)
+        || (query.inArea != null && query.inArea.reads(column))
         || (!dates.isAll()
             && (query.date != null
                 ? query.date.reads(spellingOf(column))
@@ -243,7 +251,15 @@ public final class BoundQuery {
       tests.add("(" + Sql.userSql(query.where.sql) + ")");
     }
     query.lists.forEach(list -> tests.add(list.predicate(typeOf(list.column()))));
-    return tests;
+    if (query.inArea == null) {
+      return tests;
+    }
+    // The area comes last, so that the filter can keep a bad geometry from it.
+    String inArea = "(" + query.inArea.sql + ")";
+    return List.of(
+        tests.isEmpty()
+            ? inArea
+            : "CASE WHEN " + String.join(" AND ", tests) + " THEN " + inArea + " END");
   }
 
   SqlType typeOf(String column) {

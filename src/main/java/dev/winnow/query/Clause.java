@@ -120,7 +120,7 @@ final class Clause {
   /**
    * Types do not depend on what a pattern matches, so that a folder's signature needs no statement.
    */
-  private boolean evaluatesAll() {
+  boolean evaluatesAll() {
     return unnamedColumns || !columnStars.isEmpty();
   }
 

@@ -16,6 +16,10 @@ public final class DateFilter {
   /** Starts the error of a row whose date lies outside its partition. */
   public static final String STRAY_DATE = "--date-column does not follow the partitions";
 
+  private static final String NO_DATE =
+      "error('\"' || @ || '\" is not a date with the year first. Give --date-column an expression"
+          + " that reads it, with strptime')";
+
   /** SQL for the first and the last day that a row may have; NULL where any day is allowed. */
   record Bounds(String first, String last) {}
 
@@ -43,18 +47,26 @@ public final class DateFilter {
             predicate(value, type, dates));
   }
 
+  /** Null for text that is no date, in place of the error that TRY would refuse to wrap. */
+  static String dayOf(String value, SqlType type) {
+    return Sql.cast(
+        type instanceof Temporal ? value : dayOfText(Sql.cast(value, Plain.VARCHAR), "NULL"),
+        Temporal.DATE);
+  }
+
   private static String timeOf(String value, SqlType type) {
-    return type instanceof Temporal ? value : dayOfText(Sql.cast(value, Plain.VARCHAR));
+    return type instanceof Temporal ? value : dayOfText(Sql.cast(value, Plain.VARCHAR), NO_DATE);
   }
 
   /** Text with an offset counts by its day in UTC, as a timestamp does. */
-  private static String dayOfText(String text) {
+  private static String dayOfText(String text, String otherwise) {
     return ("CASE WHEN regexp_matches(@, ':\\d\\d(\\.\\d*)? ?[-+]\\d\\d(:?\\d\\d)?$') AND # IS NOT"
             + " NULL THEN CAST(# AS DATE) WHEN @ <> '' AND NOT "
             + TextRules.nullMarkerTest("@")
             + " THEN coalesce(TRY_CAST(left(@, 10) AS DATE), CAST(try_strptime(@, ['%Y-%m',"
-            + " '%Y%m%d', '%Y']) AS DATE), error('\"' || @ || '\" is not a date with the year"
-            + " first. Give --date-column an expression that reads it, with strptime')) END")
+            + " '%Y%m%d', '%Y']) AS DATE), "
+            + otherwise
+            + ") END")
         .replace("#", Casts.tryCastText("@", Temporal.TIMESTAMPTZ))
         .replace("@", text);
   }

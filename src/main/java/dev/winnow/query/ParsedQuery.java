@@ -36,17 +36,26 @@ public final class ParsedQuery {
   final @Nullable Clause where;
   final @Nullable Clause date;
   final List<ValueList> lists;
+  final @Nullable AreaFilter area;
+
+  /** Where a row is, and the test of that; null until the source's columns are known. */
+  final @Nullable Position position;
+
+  final @Nullable Clause inArea;
   public final boolean allText;
   public final TextRules textRules;
   public final Types types;
   private final Schema declared;
 
-  public ParsedQuery(Engine engine, Text text, List<ValueList> lists) {
+  public ParsedQuery(Engine engine, Text text, List<ValueList> lists, @Nullable AreaFilter area) {
     Set<String> tables = text.tables().keySet();
     this.engine = engine;
     this.allText = text.allText();
     this.textRules = text.rules();
     this.lists = List.copyOf(lists);
+    this.area = area;
+    this.position = null;
+    this.inArea = null;
     this.select = Clause.selectList(engine, SqlParser.trim(text.select()), tables);
     this.where = expression("--where", text.where(), tables);
     this.date = expression("--date-column", text.dateColumn(), tables);
@@ -55,6 +64,31 @@ public final class ParsedQuery {
     Subqueries.requireOwnColumns(select.tree, select.option, text.tables());
     filters()
         .forEach(clause -> Subqueries.requireOwnColumns(clause.tree, clause.option, text.tables()));
+  }
+
+  private ParsedQuery(ParsedQuery query, AreaFilter area, Position position) {
+    this.engine = query.engine;
+    this.allText = query.allText;
+    this.textRules = query.textRules;
+    this.lists = query.lists;
+    this.select = query.select;
+    this.where = query.where;
+    this.date = query.date;
+    this.types = query.types;
+    this.declared = query.declared;
+    this.area = area;
+    this.position = position;
+    this.inArea = Clause.expression(engine, "--geometry", area.sqlOf(position), Set.of());
+  }
+
+  /** The same, with its area tested on those of these columns that tell where a row is. */
+  ParsedQuery placedIn(Schema source) {
+    return area == null ? this : new ParsedQuery(this, area, area.positionIn(source));
+  }
+
+  /** Whether anything but the dates leaves rows out. */
+  public boolean filtersRows() {
+    return where != null || !lists.isEmpty() || area != null;
   }
 
   private @Nullable Clause expression(String option, @Nullable String sql, Set<String> tables) {
@@ -76,10 +110,11 @@ public final class ParsedQuery {
     List<Clause> filters = new ArrayList<>();
     Optional.ofNullable(where).ifPresent(filters::add);
     Optional.ofNullable(date).ifPresent(filters::add);
+    Optional.ofNullable(inArea).ifPresent(filters::add);
     return filters;
   }
 
-  /** Whether {@code --where}, a list or {@code --date-column} looks at the column. */
+  /** Whether {@code --where}, a list, the area or {@code --date-column} looks at the column. */
   boolean filtersOn(String column) {
     return filters().stream().anyMatch(filter -> filter.evaluates(column)) || isListed(column);
   }
@@ -105,7 +140,9 @@ public final class ParsedQuery {
   }
 
   public boolean uses(String column) {
-    return filtersOn(column) || select.reads(column);
+    return filtersOn(column)
+        || select.reads(column)
+        || (area != null && inArea == null && area.mayRead(column));
   }
 
   /** Whether a column that winnow added for its own use could be seen by the user's SQL. */

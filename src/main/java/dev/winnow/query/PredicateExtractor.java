@@ -182,9 +182,12 @@ final class PredicateExtractor {
             : new Bound(start.substring(0, end - 1) + (char) (start.charAt(end - 1) + 1), false));
   }
 
-  /** The named column lies between two values, as DuckDB prints them. */
-  Condition between(String name, String low, String high) {
-    return operandAt(name, List.of())
+  /**
+   * A column, or the field that follows it in the path, lies between two values, as DuckDB prints
+   * them.
+   */
+  Condition between(List<String> path, String low, String high) {
+    return operandAt(path.get(0), path.stream().skip(1).map(Column::fold).toList())
         .map(operand -> within(operand, parse(operand.type(), low), parse(operand.type(), high)))
         .orElse(Condition.ANYTHING);
   }

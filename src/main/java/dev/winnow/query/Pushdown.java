@@ -1,9 +1,9 @@
 package dev.winnow.query;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.winnow.duckdb.Sql;
 import dev.winnow.model.Column;
 import dev.winnow.model.Condition;
+import dev.winnow.model.Covering;
 import dev.winnow.model.Dates;
 import dev.winnow.model.Schema;
 import dev.winnow.model.SqlType;
@@ -19,10 +19,12 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * What a query needs of files with these columns: which of them, a condition that metadata can
@@ -40,7 +42,7 @@ public final class Pushdown {
   private final List<Integer> neededColumns;
   private final Map<Integer, Set<List<String>>> neededFields = new HashMap<>();
   private final boolean addsToOutput;
-  private final List<JsonNode> conjuncts;
+  private final List<Clause> conjuncts;
   private final Map<List<Integer>, List<Term>> terms;
   private final Map<List<Integer>, Optional<String>> termSql = new ConcurrentHashMap<>();
   private final Map<Dates, Condition> conditions = new ConcurrentHashMap<>();
@@ -60,11 +62,12 @@ public final class Pushdown {
             .anyMatch(
                 column ->
                     !typeIn(bound.sampled(), column.name()).equals(Optional.of(column.type())));
-    Clause where = bound.query.where;
+    List<String> names = file.names().stream().map(bound::spellingOf).toList();
     this.conjuncts =
-        where == null
-            ? List.of()
-            : Conjuncts.of(where, file.names().stream().map(bound::spellingOf).toList());
+        Stream.of(bound.query.where, bound.query.inArea)
+            .filter(Objects::nonNull)
+            .flatMap(filter -> Conjuncts.of(filter, names).stream().map(filter::part))
+            .toList();
     this.terms =
         terms().stream()
             .filter(term -> !term.columns().isEmpty())
@@ -125,10 +128,9 @@ public final class Pushdown {
   /** {@code --date-column} is left out, since no row may go before its date has been checked. */
   private List<Term> terms() {
     List<Term> all = new ArrayList<>();
-    for (JsonNode conjunct : conjuncts) {
-      Clause part = Objects.requireNonNull(bound.query.where).part(conjunct);
+    for (Clause part : conjuncts) {
       if (!part.usesUnnamedColumns()) {
-        all.add(new Term(positions(part::reads), () -> bound.repeatableSqlOf(conjunct)));
+        all.add(new Term(positions(part::reads), () -> bound.repeatableSqlOf(part.tree)));
       }
     }
     for (ValueList list : bound.query.lists) {
@@ -173,15 +175,33 @@ public final class Pushdown {
    *
    * @param expected from {@link BoundQuery#expectedDays}: a row outside these days is read too, so
    *     that it stops the pull
+   * @param coveringOf finds the boxes that this file keeps for a geometry column
    */
-  public Condition condition(Dates expected) {
-    return conditions.computeIfAbsent(expected, this::conditionFor);
+  public Condition condition(Dates expected, Function<String, Optional<Covering>> coveringOf) {
+    Condition common = conditions.computeIfAbsent(expected, this::conditionFor);
+    AreaFilter area = bound.query.area;
+    if (area == null || !(bound.query.position instanceof Position.Shape shape)) {
+      return common;
+    }
+    return file.find(shape.column().name())
+        .map(Column::name)
+        .flatMap(coveringOf)
+        .<Condition>map(
+            covering ->
+                new Condition.All(
+                    List.of(
+                        common,
+                        area.conditionOn(
+                            covering, new PredicateExtractor(file, this::isReadAsStored)))))
+        .orElse(common);
   }
 
   private Condition conditionFor(Dates expected) {
     ParsedQuery query = bound.query;
     var extractor = new PredicateExtractor(file, this::isReadAsStored);
-    List<Condition> parts = new ArrayList<>(List.of(extractor.ofAll(conjuncts)));
+    List<Condition> parts =
+        new ArrayList<>(
+            List.of(extractor.ofAll(conjuncts.stream().map(part -> part.tree).toList())));
     query.lists.forEach(list -> parts.add(list.condition(bound.typeOf(list.column()), extractor)));
     String dateColumn =
         query.date == null

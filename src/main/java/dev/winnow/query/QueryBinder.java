@@ -112,7 +112,10 @@ final class QueryBinder {
       return new Column(Partitioning.KEY_COLUMN, Plain.VARCHAR);
     }
     Schema candidates = known.merge(selected, (a, b) -> a);
-    return known.find(name).orElseThrow(() -> noColumn("--partition-by", name, candidates));
+    return known
+        .find(name)
+        .map(found -> new Column(found.name(), found.type()))
+        .orElseThrow(() -> noColumn("--partition-by", name, candidates));
   }
 
   /** Checks the filters, and returns the type of {@code --date-column} if there is one. */
@@ -215,7 +218,7 @@ final class QueryBinder {
     }
   }
 
-  private static RuntimeException noColumn(String option, String name, Schema columns) {
+  static RuntimeException noColumn(String option, String name, Schema columns) {
     String quotes = option.equals("--where") ? " If it is text, put it in 'single quotes'." : "";
     return Failures.request(
         "no column \"%s\" in %s. Did you mean %s?%s `winnow schema` lists all %s.%s"
@@ -225,7 +228,9 @@ final class QueryBinder {
                 Words.nearest(name, columns.names()),
                 quotes,
                 columns.size(),
-                option.equals("--types") || option.equals("--partition-by")
+                option.equals("--types")
+                        || option.equals("--partition-by")
+                        || option.equals("--geometry")
                     ? ""
                     : " If only some files have it, declare it with --types."));
   }

@@ -5,6 +5,7 @@ import dev.winnow.model.Column;
 import dev.winnow.model.FileId;
 import dev.winnow.model.FileTypes;
 import dev.winnow.model.Schema;
+import dev.winnow.model.TypeOrigin;
 import dev.winnow.support.Failures;
 import dev.winnow.support.FileFailure;
 import java.nio.file.Path;
@@ -14,9 +15,24 @@ import java.util.function.Predicate;
 /** Works out the types at which a query reads the source's columns. */
 public final class SourceTypes {
   private final ParsedQuery query;
+  private final List<String> partitionBy;
 
-  public SourceTypes(ParsedQuery query) {
+  public SourceTypes(ParsedQuery query, List<String> partitionBy) {
     this.query = query;
+    this.partitionBy = partitionBy.stream().map(Column::fold).toList();
+  }
+
+  /** Whether the query reads the column, or the output is partitioned by it. */
+  public boolean isUsed(String column) {
+    return query.uses(column) || partitionBy.contains(Column.fold(column));
+  }
+
+  /**
+   * Whether every file must give the column at one type. A folder's key always must, so that rows
+   * are read again when a key appears or turns to text.
+   */
+  boolean isFixed(Column column) {
+    return query.evaluates(column.name()) || (column.inFolders() && isUsed(column.name()));
   }
 
   /** Whether the query computes with the column, and leaves its type to the files. */
@@ -26,7 +42,7 @@ public final class SourceTypes {
 
   /** The columns whose types decide the query's answer. */
   public Schema deciding(Schema columns) {
-    return columns.filter(column -> decidesAnswer(column.name()));
+    return columns.filter(column -> isFixed(column) && query.declaredType(column.name()).isEmpty());
   }
 
   /**
@@ -39,7 +55,7 @@ public final class SourceTypes {
         (old, other) ->
             query
                 .types
-                .join(old, other, file.origin())
+                .join(old, other, other.inFolders() ? TypeOrigin.INFERRED : file.origin())
                 .orElseGet(() -> unlessItDecides(old, other, file.file())));
   }
 

@@ -138,7 +138,8 @@ public final class ValueList {
   Condition condition(SqlType type, PredicateExtractor extractor) {
     List<Condition> options = new ArrayList<>();
     for (List<@Nullable String> interval : at(type).intervals()) {
-      options.add(extractor.between(column, Engine.cell(interval, 0), Engine.cell(interval, 1)));
+      options.add(
+          extractor.between(List.of(column), Engine.cell(interval, 0), Engine.cell(interval, 1)));
     }
     return sense == Sense.IN ? new Condition.Any(options) : Condition.ANYTHING;
   }

@@ -66,7 +66,7 @@ final class BatchEncoder {
     var sql = new BatchSql(bound, batch);
     Projection projection =
         projections.computeIfAbsent(
-            List.of(batch.shape().columns(), batch.locations().size() > 1, sql.numbersRows()),
+            List.of(batch.columns(), batch.locations().size() > 1, sql.numbersRows()),
             shape -> project(engine.describe(sql.select())));
     Schema output = projection.output();
     StagedRows staged =

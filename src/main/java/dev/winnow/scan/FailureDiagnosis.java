@@ -11,7 +11,7 @@ final class FailureDiagnosis {
   private FailureDiagnosis() {}
 
   static RuntimeException of(SqlFailure failure, BatchExecutor executor, Batch batch, Split split) {
-    if (failure.inexact().isPresent()) {
+    if (failure.inexact().isPresent() || failure.refusal().isPresent()) {
       return Failures.in(split.file(), failure.toFailure());
     } else if (failure.reason().contains(DateFilter.STRAY_DATE)) {
       return Failures.request(

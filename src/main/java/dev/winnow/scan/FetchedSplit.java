@@ -41,7 +41,9 @@ record FetchedSplit(
 
   /** Equal for splits that one statement can read. */
   Object kind() {
-    return shape == null ? List.of(split.dates(), trimmedTo) : List.of(shape, split.dates(), place);
+    return shape == null
+        ? List.of(split.dates(), trimmedTo)
+        : List.of(shape, split.dates(), place, split.file().folders().columns());
   }
 
   static Batch batchOf(Batch.Shape shape, List<FetchedSplit> splits) {
@@ -54,6 +56,10 @@ record FetchedSplit(
               : fetched.copy.file().path().toString());
       keys.add(fetched.split.id().key());
     }
-    return new Batch(shape, locations, keys);
+    return new Batch(
+        shape,
+        locations,
+        keys,
+        splits.stream().map(fetched -> fetched.split.file().folders()).toList());
   }
 }

@@ -9,6 +9,7 @@ import dev.winnow.model.Dates;
 import dev.winnow.model.Spans;
 import dev.winnow.parquet.ColumnTraits;
 import dev.winnow.parquet.Footer;
+import dev.winnow.parquet.GeoMetadata;
 import dev.winnow.parquet.Pruner;
 import dev.winnow.parquet.RowSelection;
 import dev.winnow.query.Batch;
@@ -29,8 +30,8 @@ final class HttpfsReader implements ParquetReader {
   private final AtomicBoolean proxyIsSet = new AtomicBoolean();
 
   /**
-   * {@code local} takes the files that are on this machine already, and those that DuckDB would
-   * misread.
+   * {@code local} takes the files that are on this machine already, those that need a header with a
+   * secret, and those that DuckDB would misread.
    */
   HttpfsReader(Engine engine, Http http, BoundQuery query, ParquetReader local) {
     this.engine = engine;
@@ -42,7 +43,7 @@ final class HttpfsReader implements ParquetReader {
   @Override
   public List<Planned> plan(Split split, LocalCopy copy, FileContent.Parquet parquet, Dates dates) {
     String location = copy.source().location();
-    if (copy.isWhole() || Origin.of(location).isEmpty()) {
+    if (copy.isWhole() || Origin.of(location).isEmpty() || http.isAuthorized(location)) {
       return local.plan(split, copy, parquet, dates);
     }
     if (!proxyIsSet.getAndSet(true)) {
@@ -51,7 +52,12 @@ final class HttpfsReader implements ParquetReader {
     var pushdown = new Pushdown(query, parquet.columns(), dates);
     Footer footer = parquet.footer();
     RowSelection rows =
-        new Pruner(footer, pushdown.condition(query.expectedDays(split.id().key())), Spans.NONE)
+        new Pruner(
+                footer,
+                pushdown.condition(
+                    query.expectedDays(split.id().key()),
+                    column -> GeoMetadata.coveringOf(footer, column)),
+                Spans.NONE)
             .selection();
     if (rows.rowCount() == 0
         || ColumnTraits.needsExcerpt(footer, pushdown.neededColumns())

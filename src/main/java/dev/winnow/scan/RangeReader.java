@@ -10,6 +10,7 @@ import dev.winnow.model.Schema;
 import dev.winnow.model.Span;
 import dev.winnow.model.Spans;
 import dev.winnow.parquet.Footer;
+import dev.winnow.parquet.GeoMetadata;
 import dev.winnow.parquet.Pruner;
 import dev.winnow.parquet.RowSelection;
 import dev.winnow.query.BoundQuery;
@@ -55,7 +56,13 @@ final class RangeReader implements ParquetReader {
     Spans done =
         footer.rowGroupCount() > 1 ? sink.stagedRowGroups(split, footer::digest) : Spans.NONE;
     RowSelection rows =
-        prune(footer, pushdown.condition(query.expectedDays(split.id().key())), done, copy);
+        prune(
+            footer,
+            pushdown.condition(
+                query.expectedDays(split.id().key()),
+                column -> GeoMetadata.coveringOf(footer, column)),
+            done,
+            copy);
     boolean staysWhole = !copy.canBeSplit() || context.rowLimit() < Long.MAX_VALUE;
     Map<Span, RowSelection> parts =
         cpu.run(

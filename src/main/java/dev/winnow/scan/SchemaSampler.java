@@ -1,6 +1,7 @@
 package dev.winnow.scan;
 
 import dev.winnow.model.FileTypes;
+import dev.winnow.model.FolderValues;
 import dev.winnow.model.TypeOrigin;
 import dev.winnow.query.SourceTypes;
 import dev.winnow.source.FileSamples;
@@ -34,8 +35,25 @@ public final class SchemaSampler {
     this.isUsed = isUsed;
   }
 
-  /** One or two files' columns. */
+  /** One or two files' columns, with those of their folders. */
   public List<FileTypes> sample(List<SourceFile> files, Function<SourceFile, FileContent> open) {
+    List<FileTypes> ends = new ArrayList<>();
+    for (FileTypes end : ownColumnsOfEnds(files, open)) {
+      FolderValues folders =
+          files.stream()
+              .filter(file -> file.id().equals(end.file()))
+              .findFirst()
+              .orElseThrow()
+              .folders();
+      ends.add(new FileTypes(end.file(), folders.after(end.columns()), end.origin()));
+    }
+    types.requireAlike(ends.get(ends.size() - 1), ends.get(0));
+    types.requireAlike(ends.get(0), ends.get(ends.size() - 1));
+    return ends;
+  }
+
+  private List<FileTypes> ownColumnsOfEnds(
+      List<SourceFile> files, Function<SourceFile, FileContent> open) {
     List<SourceFile> sorted = FileSamples.sorted(files);
     List<SourceFile> backwards = new ArrayList<>(sorted);
     Collections.reverse(backwards);
@@ -61,8 +79,7 @@ public final class SchemaSampler {
       // Probably a part without a header, or a note, which its own reading will report.
       return List.of(last.origin() == TypeOrigin.INFERRED ? ends.get(0) : last);
     }
-    types.requireAlike(last, ends.get(0));
-    types.requireAlike(ends.get(0), last);
+
     return ends;
   }
 

@@ -3,6 +3,7 @@ package dev.winnow.scan;
 import dev.winnow.io.LocalCopy;
 import dev.winnow.model.Column;
 import dev.winnow.model.Dates;
+import dev.winnow.model.FolderValues;
 import dev.winnow.model.Messages;
 import dev.winnow.model.Schema;
 import dev.winnow.model.TypeOrigin;
@@ -13,6 +14,7 @@ import dev.winnow.query.ColumnCheck;
 import dev.winnow.query.SourceTypes;
 import dev.winnow.support.Disk;
 import dev.winnow.support.Failures;
+import dev.winnow.support.FileFailure;
 import dev.winnow.types.WholeNumbers;
 import java.util.List;
 import java.util.Optional;
@@ -43,8 +45,7 @@ final class SplitReader {
     LocalCopy copy = file.copy();
     if (content instanceof FileContent.Parquet parquet) {
       requireExactDecimals(parquet);
-      check(parquet.columns());
-      return fits(split, parquet.columns(), TypeOrigin.STORED)
+      return fits(split, checked(split, parquet.columns()), TypeOrigin.STORED)
           ? parquetReader.plan(split, copy, parquet, trimmedDays(split, parquet.columns()))
           : List.of();
     }
@@ -60,17 +61,16 @@ final class SplitReader {
    */
   private Optional<FetchedSplit> readCsv(Split split, LocalCopy copy, FileContent.Csv csv) {
     Schema columns = csv.format().columns();
-    csv.format().requireHeaderLike(query.sampled());
-    check(columns);
+    Schema sampled = query.sampled().filter(column -> !column.inFolders());
+    csv.format().requireHeaderLike(sampled);
+    Schema keys = checked(split, columns).filter(Column::inFolders);
     if (!query.query.allText) {
       csv.format()
           .explainText(
-              query
-                  .sampled()
-                  .filter(
-                      column ->
-                          query.query.uses(column.name())
-                              && query.query.declaredType(column.name()).isEmpty()),
+              sampled.filter(
+                  column ->
+                      query.query.uses(column.name())
+                          && query.query.declaredType(column.name()).isEmpty()),
               messages);
     }
     SourceTypes types = query.sourceTypes();
@@ -79,7 +79,7 @@ final class SplitReader {
         types
             .ofCsv(csv.format(), csv.file(), isNew, Long.MAX_VALUE)
             .filter(column -> isNew.test(column.name()));
-    if (!fits(split, added, TypeOrigin.INFERRED)) {
+    if (!fits(split, added.merge(keys, (own, key) -> own), TypeOrigin.INFERRED)) {
       return Optional.empty();
     }
     var shape = Batch.Shape.whole(columns, csv.format(), trimmedDays(split, columns));
@@ -87,12 +87,23 @@ final class SplitReader {
         FetchedSplit.of(split, copy, shape, FetchedSplit.Place.LOCAL_COPY, Disk.size(csv.file())));
   }
 
-  private void check(Schema columns) {
+  /** Returns the file's own columns together with its folders'. */
+  private Schema checked(Split split, Schema own) {
+    FolderValues folders = split.file().folders();
+    for (String key : folders.reliedOn()) {
+      if (own.has(key)) {
+        throw FileFailure.damaged(
+            "it has a column \"%s\" of its own, which other files take from their folders' names, so the folders that were ruled out may hold matching rows. Pull such files apart from the others"
+                .formatted(key));
+      }
+    }
+    Schema columns = folders.after(own);
     if (!alike.contains(columns)) {
       ColumnCheck.requireAlike(query.query, columns, query.sampled());
       alike.add(columns);
     }
     missing.count(columns);
+    return columns;
   }
 
   private void requireExactDecimals(FileContent.Parquet parquet) {

@@ -139,10 +139,7 @@ final class Stager {
       }
       stageAlone(
           fetched,
-          new Batch(
-              batch.shape().with(checked.format()),
-              List.of(checked.file().toString()),
-              batch.keys()));
+          batch.with(batch.shape().with(checked.format()), List.of(checked.file().toString())));
     } finally {
       if (!checked.file().equals(file)) {
         Disk.delete(checked.file());
@@ -205,10 +202,9 @@ final class Stager {
       return encoder.stage(
           csv == null || nullMarkersAreNoted
               ? batch
-              : new Batch(
+              : batch.with(
                   batch.shape().with(csv.with(csv.rules().withoutNullMarkers())),
-                  batch.locations(),
-                  batch.keys()),
+                  batch.locations()),
           bytes,
           file);
     } catch (SqlFailure failure) {

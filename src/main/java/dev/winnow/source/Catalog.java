@@ -42,9 +42,9 @@ public interface Catalog extends AutoCloseable {
     return Description.NONE;
   }
 
-  /** What to call the file when it is saved. */
-  default String fileNameOf(FileId file) {
-    return file.name();
+  /** Where to save the file: the names of any folders, and then its own. */
+  default List<String> placeOf(FileId file) {
+    return file.key() == null ? List.of(file.name()) : List.of(file.key(), file.name());
   }
 
   /** The file's path below the source's root, with forward slashes. */
@@ -72,7 +72,12 @@ public interface Catalog extends AutoCloseable {
    * @param totalFiles how many files the whole listing has
    * @param totalBytes their size, if known
    */
-  record Page(List<SourceFile> files, long totalFiles, OptionalLong totalBytes) {}
+  record Page(List<SourceFile> files, long totalFiles, OptionalLong totalBytes) {
+    /** Of a listing that has only these files. */
+    public static Page of(List<SourceFile> files) {
+      return new Page(files, files.size(), OptionalLong.of(SourceFile.sizeOf(files)));
+    }
+  }
 
   interface Listener {
     Listener NONE = (files, hasBothEnds) -> {};

@@ -107,8 +107,8 @@ public final class FilteredCatalog implements Catalog {
   }
 
   @Override
-  public String fileNameOf(FileId file) {
-    return source.fileNameOf(file);
+  public List<String> placeOf(FileId file) {
+    return source.placeOf(file);
   }
 
   @Override

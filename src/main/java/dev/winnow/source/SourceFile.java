@@ -2,6 +2,7 @@ package dev.winnow.source;
 
 import dev.winnow.model.ByteSource;
 import dev.winnow.model.FileId;
+import dev.winnow.model.FolderValues;
 import java.util.List;
 import java.util.function.Supplier;
 
@@ -12,7 +13,12 @@ import java.util.function.Supplier;
  * @param bytes opens it, or throws a {@code FileFailure} if the listing has shown that it cannot be
  *     read; each call starts afresh
  */
-public record SourceFile(FileId id, String extension, Supplier<ByteSource> bytes) {
+public record SourceFile(
+    FileId id, String extension, Supplier<ByteSource> bytes, FolderValues folders) {
+  public SourceFile(FileId id, String extension, Supplier<ByteSource> bytes) {
+    this(id, extension, bytes, FolderValues.NONE);
+  }
+
   public static String extensionOf(String name) {
     int dot = name.indexOf('.', name.lastIndexOf('/') + 1);
     return dot < 0 ? "" : name.substring(dot);
@@ -20,7 +26,7 @@ public record SourceFile(FileId id, String extension, Supplier<ByteSource> bytes
 
   /** The same bytes, under the id that a folder knows them by. */
   public SourceFile knownAs(FileId other) {
-    return other.equals(id) ? this : new SourceFile(other, extension, bytes);
+    return other.equals(id) ? this : new SourceFile(other, extension, bytes, folders);
   }
 
   public static long sizeOf(List<SourceFile> files) {

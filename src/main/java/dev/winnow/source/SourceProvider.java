@@ -2,6 +2,7 @@ package dev.winnow.source;
 
 import dev.winnow.http.Http;
 import dev.winnow.model.Messages;
+import dev.winnow.options.Excludes;
 import dev.winnow.options.Settings;
 import dev.winnow.support.Clock;
 import dev.winnow.support.Tasks;
@@ -18,6 +19,7 @@ public interface SourceProvider {
    * What a source may use. The client starts when it is first asked for.
    *
    * @param output the folder that the command writes to, whose files are never a source
+   * @param folderProofs may wait until the query has been parsed
    */
   record Context(
       Supplier<Http> http,
@@ -26,7 +28,10 @@ public interface SourceProvider {
       Clock clock,
       Map<String, String> environment,
       Optional<Path> output,
-      FilteredCatalog.Use use) {
+      FilteredCatalog.Use use,
+      Settings.Range range,
+      Excludes excludes,
+      Supplier<FolderProofs> folderProofs) {
     /** Without the environment, which holds keys. */
     @Override
     public String toString() {

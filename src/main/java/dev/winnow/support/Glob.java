@@ -61,4 +61,9 @@ public final class Glob {
     }
     return Pattern.quote(token);
   }
+
+  /** All that comes before the first wildcard. */
+  public static String fixedStartOf(String glob) {
+    return glob.split("[*?\\[]", 2)[0];
+  }
 }

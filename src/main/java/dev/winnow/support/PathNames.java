@@ -3,7 +3,9 @@ package dev.winnow.support;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.net.URLDecoder;
+import java.net.URLEncoder;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.regex.Pattern;
 
 /** Turns any text into one file or folder name that is valid on Linux, macOS and Windows. */
@@ -53,5 +55,34 @@ public final class PathNames {
       return Digest.of(text) + "-" + name.substring(name.length() - 60).replace("%", "");
     }
     return name.isEmpty() ? "%" : name;
+  }
+
+  /** The folders of a path with forward slashes, with the final slash; empty if it has none. */
+  public static String folderOf(String path) {
+    return path.substring(0, path.lastIndexOf('/') + 1);
+  }
+
+  /** Percent-encodes one part of a URL, as signatures expect it. */
+  public static String inUrl(String text) {
+    return URLEncoder.encode(text, UTF_8)
+        .replace("+", "%20")
+        .replace("*", "%2A")
+        .replace("%7E", "~");
+  }
+
+  /** The same, with the slashes left as they are. */
+  public static String pathInUrl(String path) {
+    return inUrl(path).replace("%2F", "/");
+  }
+
+  /** The lowest folder that holds all the paths, with its final slash. */
+  public static String commonFolderOf(List<String> paths) {
+    String common = paths.isEmpty() ? "" : paths.get(0);
+    for (String path : paths) {
+      while (!path.startsWith(common)) {
+        common = common.substring(0, common.length() - 1);
+      }
+    }
+    return folderOf(common);
   }
 }

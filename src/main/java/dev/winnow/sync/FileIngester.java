@@ -136,7 +136,7 @@ public final class FileIngester implements Ingester {
             store,
             plan.files().stream().map(Split::id).toList(),
             Holding.idsOf(plan.leaving()),
-            catalog::fileNameOf);
+            catalog::placeOf);
     List<FileDownloader.Job> jobs = new ArrayList<>();
     for (Split split : FileSamples.spread(plan.toRead(), Split::id, Integer.MAX_VALUE)) {
       jobs.add(new FileDownloader.Job(split, places.placeOf(split.id()), jobs.size()));

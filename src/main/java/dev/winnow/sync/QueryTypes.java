@@ -1,6 +1,5 @@
 package dev.winnow.sync;
 
-import dev.winnow.model.Column;
 import dev.winnow.model.FileId;
 import dev.winnow.model.FileTypes;
 import dev.winnow.model.Partitioning;
@@ -46,18 +45,13 @@ public final class QueryTypes {
   public QueryTypes(Tasks tasks, ParsedQuery query, List<String> partitionBy, Catalog catalog) {
     Partitioning partitioning = catalog.partitioning();
     this.catalog = catalog;
-    this.types = new SourceTypes(query);
+    this.types = new SourceTypes(query, partitionBy);
     this.binder = columns -> new BoundQuery(query, columns, partitionBy, partitioning);
     this.sampler =
         new SchemaSampler(
             tasks,
             types,
-            column ->
-                query.uses(column)
-                    || column.equalsIgnoreCase(partitioning.column())
-                    || partitionBy.stream()
-                        .map(Column::fold)
-                        .anyMatch(Column.fold(column)::equals));
+            column -> types.isUsed(column) || column.equalsIgnoreCase(partitioning.column()));
   }
 
   /** Refuses a query that does not fit the columns. */

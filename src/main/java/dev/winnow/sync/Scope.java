@@ -42,7 +42,9 @@ public final class Scope {
     this.keyDays = partitioning.isByDate() ? daysOfKeys() : Dates.ALL;
     this.selection =
         partitioning.isByDate()
-            ? Selection.of(likelySelection(range).dates().intersect(keyDays))
+            ? Selection.of(
+                (usesPartitionDates() ? range.dates() : likelySelection(range).dates())
+                    .intersect(keyDays))
             : new Selection(Dates.ALL, range.firstKey(), range.lastKey());
     if (selection.dates().isEmpty()) {
       throw Failures.request(
@@ -103,7 +105,7 @@ public final class Scope {
 
   /** Whether rows are chosen by the date that the partitions follow. */
   boolean usesPartitionDates() {
-    return range.dateColumn() == null;
+    return range.dateColumn() == null || partitioning.followsDateColumn();
   }
 
   /** The split that gives what the range asks of a file, if a folder holds nothing yet. */

@@ -21,7 +21,9 @@ public final class SyncNotes {
   public static List<String> ofPlan(SyncPlan plan, Scope scope) {
     List<String> notes = new ArrayList<>();
     Partitioning partitioning = scope.partitioning();
-    if (plan.files().isEmpty() && plan.withdrawals().leftOut().isEmpty()) {
+    if (plan.files().isEmpty()
+        && partitioning.kind() != Partitioning.Kind.NONE
+        && plan.withdrawals().leftOut().isEmpty()) {
       notes.add(
           "no files are in this range. The dataset has partitions from %s to %s."
               .formatted(partitioning.firstKey(), partitioning.lastKey()));

@@ -1,11 +1,11 @@
 package dev.winnow.table;
 
 import dev.winnow.duckdb.Engine;
+import dev.winnow.model.FolderValues;
 import dev.winnow.model.Schema;
 import dev.winnow.relation.Part;
 import dev.winnow.relation.Relation;
 import dev.winnow.support.Disk;
-import dev.winnow.support.PathNames;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -18,7 +18,6 @@ import org.jspecify.annotations.Nullable;
  * root count: one above it, such as {@code state=tn}, is no column.
  */
 final class HiveFolders {
-  private static final String NULL = "__HIVE_DEFAULT_PARTITION__";
 
   private final Path root;
   private final Schema columns;
@@ -26,7 +25,10 @@ final class HiveFolders {
   HiveFolders(Engine engine, Path root, List<Path> files) {
     this.root = root;
     List<String> keys =
-        files.stream().flatMap(file -> valuesOf(file).keySet().stream()).distinct().toList();
+        files.stream()
+            .flatMap(file -> valuesOf(file).columns().names().stream())
+            .distinct()
+            .toList();
     this.columns =
         new Schema(
             keys.stream()
@@ -43,20 +45,11 @@ final class HiveFolders {
 
   private List<@Nullable String> valuesOf(String key, List<Path> files) {
     List<@Nullable String> values = new ArrayList<>();
-    files.forEach(file -> values.add(valuesOf(file).get(key)));
+    files.forEach(file -> values.add(valuesOf(file).valueOf(key)));
     return values;
   }
 
-  private Map<String, @Nullable String> valuesOf(Path file) {
-    Map<String, @Nullable String> values = new LinkedHashMap<>();
-    for (Path folder : file.startsWith(root) ? root.relativize(Disk.parent(file)) : Path.of("")) {
-      String[] parts = folder.toString().split("=", 2);
-      if (parts.length == 2 && !parts[0].isEmpty()) {
-        values.put(
-            PathNames.unescape(parts[0]),
-            parts[1].equals(NULL) ? null : PathNames.unescape(parts[1]));
-      }
-    }
-    return values;
+  private FolderValues valuesOf(Path file) {
+    return file.startsWith(root) ? FolderValues.in(Disk.relative(root, file)) : FolderValues.NONE;
   }
 }

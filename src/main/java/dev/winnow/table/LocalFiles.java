@@ -4,7 +4,9 @@ import dev.winnow.model.DataFiles;
 import dev.winnow.model.Messages;
 import dev.winnow.options.Excludes;
 import dev.winnow.support.Disk;
+import dev.winnow.support.Failure;
 import dev.winnow.support.Failures;
+import dev.winnow.support.GlobWalk;
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
@@ -13,6 +15,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /**
@@ -23,6 +26,13 @@ import java.util.stream.Stream;
  */
 public record LocalFiles(Path root, List<Path> files, boolean isOneFile) {
   public static LocalFiles find(String pattern) {
+    LocalFiles found = find(pattern, UnaryOperator.identity());
+    requireSome(found.files, pattern);
+    return found;
+  }
+
+  /** {@code keep} takes folders below the root, and returns those to look into. */
+  public static LocalFiles find(String pattern, UnaryOperator<List<String>> keep) {
     Path path = existing(pattern).orElse(null);
     Path root = rootOf(pattern);
     if (path == null || Files.isDirectory(path)) {
@@ -30,7 +40,13 @@ public record LocalFiles(Path root, List<Path> files, boolean isOneFile) {
           path == null
               ? pattern.substring(fixedPartOf(pattern).length()).replace(File.separatorChar, '/')
               : "**";
-      return new LocalFiles(root, requireSome(FolderWalk.find(root, below), pattern), false);
+      return new LocalFiles(
+          root,
+          GlobWalk.find(new LocalTree(root), "", below, keep).values().stream()
+              .distinct()
+              .sorted()
+              .toList(),
+          false);
     } else if (!Files.isRegularFile(path)) {
       throw Failures.request(
           pattern + " is a pipe or a device, which can be read only once. Save it to a file.");
@@ -112,13 +128,17 @@ public record LocalFiles(Path root, List<Path> files, boolean isOneFile) {
     }
   }
 
-  public static List<Path> requireSome(List<Path> files, String pattern) {
+  private static List<Path> requireSome(List<Path> files, String pattern) {
     if (files.isEmpty()) {
-      throw Failures.request(
-          "no file matches "
-              + pattern
-              + ". Check the path, and quote a glob so that the shell leaves it alone.");
+      throw noMatch(pattern);
     }
     return files;
+  }
+
+  public static Failure noMatch(String pattern) {
+    return Failures.request(
+        "no file matches "
+            + pattern
+            + ". Check the path, and quote a glob so that the shell leaves it alone.");
   }
 }

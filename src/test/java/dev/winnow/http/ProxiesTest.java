@@ -9,12 +9,12 @@ import org.junit.jupiter.params.provider.CsvSource;
 class ProxiesTest {
   @ParameterizedTest
   @CsvSource({
-    "https://api.deweydata.io/x, '', true",
-    "https://api.deweydata.io/x, 'other.org, .deweydata.io', false",
-    "https://api.deweydata.io/x, API.deweydata.io:443, false",
-    "https://api.deweydata.io/x, *, false",
-    "https://api.deweydata.io/x, data.io, true",
-    "http://api.deweydata.io/x, '', false",
+    "https://api.deweydata.test/x, '', true",
+    "https://api.deweydata.test/x, 'other.test, .deweydata.test', false",
+    "https://api.deweydata.test/x, API.deweydata.test:443, false",
+    "https://api.deweydata.test/x, *, false",
+    "https://api.deweydata.test/x, data.test, true",
+    "http://api.deweydata.test/x, '', false",
     "https://localhost/x, '', false"
   })
   void httpsProxyAppliesUnlessNoProxyNamesTheHost(String url, String exempt, boolean proxied) {

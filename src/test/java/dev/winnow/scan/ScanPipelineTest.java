@@ -94,9 +94,10 @@ class ScanPipelineTest implements RowSink, Messages {
             engine,
             new ParsedQuery.Text(
                 select, where, null, Map.of(), false, TextRules.of(CsvOptions.NONE), Map.of()),
-            List.of());
+            List.of(),
+            null);
     List<FileTypes> sample =
-        new SchemaSampler(tasks, new SourceTypes(query), column -> true)
+        new SchemaSampler(tasks, new SourceTypes(query, List.of()), column -> true)
             .sample(List.of(files[0].listed()), pipeline::sample);
     Stream.of(files).forEach(file -> pipeline.add(new Split(file.listed(), dates)));
     pipeline.start(

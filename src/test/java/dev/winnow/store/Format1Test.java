@@ -202,4 +202,18 @@ class Format1Test extends PullTest {
             "6|2.50|∅|∅|∅");
     verify().succeeds();
   }
+
+  /** That release took no column from folders, so its rows lack one that new rows have. */
+  @Test
+  void rowsFromKeyedFoldersAreReadAgainOnceAnotherFileArrives() throws IOException {
+    copyFixtures("keyed");
+    service.putText(null, "zip=01001/a.csv", "n\n1\n");
+    service.putText(null, "zip=37201/a.csv", "n\n2\n");
+    assertThat(fetch("--json").succeeds().number("files_read")).isZero();
+    assertThat(pulled("*")).containsExactly("1", "2");
+    service.putText(null, "zip=37202/a.csv", "n\n3\n");
+    fetch().succeeds();
+    assertThat(pulled("*")).containsExactly("1|01001", "2|37201", "3|37202");
+    verify().succeeds();
+  }
 }

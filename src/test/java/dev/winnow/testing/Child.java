@@ -70,7 +70,8 @@ public final class Child {
     builder
         .environment()
         .keySet()
-        .removeIf(name -> name.matches("(?i)WINNOW_.*|DEWEY_.*|HOME|XDG_.*|.*_PROXY"));
+        .removeIf(name -> name.matches("(?i)(WINNOW|DEWEY|AWS|HF|XDG)_.*|HOME|.*_PROXY"));
+    builder.environment().put("AWS_EC2_METADATA_DISABLED", "true");
     builder.environment().putAll(environment);
     return builder;
   }

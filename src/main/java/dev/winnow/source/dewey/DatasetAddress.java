@@ -11,7 +11,8 @@ import java.util.regex.Pattern;
  * @param url the address below which {@code /files}, {@code /metadata} and {@code /describe} are
  */
 public record DatasetAddress(String id, String url, Origin origin) {
-  private static final String DEWEY = "https://api.deweydata.io/api/v1/external/data/";
+  public static final String HOST = "api.deweydata.io";
+  private static final String DEWEY = "https://" + HOST + "/api/v1/external/data/";
   private static final String ID = "[A-Za-z0-9][\\w.-]*";
   private static final String ENDPOINT = "(?:/(?:files|metadata|describe))?/*(?:[?#].*)?";
   private static final Pattern BARE_ID = Pattern.compile("(" + ID + ")" + ENDPOINT);
@@ -29,7 +30,7 @@ public record DatasetAddress(String id, String url, Origin origin) {
     }
     Matcher id = BARE_ID.matcher(text);
     String whole = id.matches() ? DEWEY + id.group(1) : text;
-    Matcher url = URL.matcher(whole.startsWith("api.deweydata.io/") ? "https://" + whole : whole);
+    Matcher url = URL.matcher(whole.startsWith(HOST + "/") ? "https://" + whole : whole);
     Origin origin = url.matches() ? Origin.of(url.group(1)).orElse(null) : null;
     if (origin == null) {
       throw Failures.request(

@@ -1,8 +1,7 @@
 package dev.winnow.source.dewey;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.winnow.http.Document;
 import dev.winnow.http.Http;
 import dev.winnow.http.HttpStatusException;
 import dev.winnow.http.Link;
@@ -16,9 +15,8 @@ import dev.winnow.support.Clock;
 import dev.winnow.support.Failure;
 import dev.winnow.support.Failures;
 import dev.winnow.support.Json;
+import dev.winnow.support.PathNames;
 import java.io.IOException;
-import java.net.URLEncoder;
-import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
@@ -81,7 +79,7 @@ final class DeweyApi {
     } else if (!key.matches("[!-~]+")) {
       throw Failures.access("the API key holds a space or a special character. Copy it again.");
     }
-    http.authorize(address.origin(), "X-API-Key", key);
+    http.authorize(address.origin(), "X-API-Key", "", key);
     this.clock = clock;
     this.http = http;
     this.address = address;
@@ -176,7 +174,7 @@ final class DeweyApi {
         () -> http.file(Link.fixed(entry.link()), entry.trustedSize()).get());
   }
 
-  /** Never, if the time is unreadable or already past by this clock: a refusal then renews. */
+  /** Never, if the time is unreadable: a refusal then renews. */
   private Instant renewAt(String expiresAt) {
     try {
       var parsed =
@@ -186,22 +184,19 @@ final class DeweyApi {
           parsed instanceof LocalDateTime local
               ? local.toInstant(ZoneOffset.UTC)
               : Instant.from(parsed);
-      long lifeMillis = Duration.between(clock.now(), expiry).toMillis();
-      return lifeMillis < 500 ? Instant.MAX : expiry.minusMillis(Math.min(600_000, lifeMillis / 5));
+      return Link.renewalTime(clock.now(), expiry);
     } catch (DateTimeParseException e) {
       return Instant.MAX;
     }
   }
 
   private static String parameter(String name, @Nullable String value) {
-    return value == null
-        ? ""
-        : "&" + name + "=" + URLEncoder.encode(value, UTF_8).replace("+", "%20");
+    return value == null ? "" : "&" + name + "=" + PathNames.inUrl(value);
   }
 
   private JsonNode get(String endpoint) {
     try {
-      return http.json(address.url() + endpoint);
+      return http.get(address.url() + endpoint, Document::jsonObject);
     } catch (IOException e) {
       throw explain(e);
     }

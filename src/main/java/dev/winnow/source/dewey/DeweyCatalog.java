@@ -1,5 +1,6 @@
 package dev.winnow.source.dewey;
 
+import dev.winnow.app.Listener;
 import dev.winnow.http.Http;
 import dev.winnow.model.Dates;
 import dev.winnow.model.Description;
@@ -7,7 +8,6 @@ import dev.winnow.model.FileId;
 import dev.winnow.model.Messages;
 import dev.winnow.model.Partitioning;
 import dev.winnow.source.Catalog;
-import dev.winnow.source.FixedCatalog;
 import dev.winnow.source.Selection;
 import dev.winnow.source.SourceFile;
 import dev.winnow.source.SourceProvider;
@@ -106,7 +106,7 @@ public class DeweyCatalog implements Catalog {
       files = selected(links.accept(reply), selection);
     }
     if (reply.totalPages() <= 1) {
-      return FixedCatalog.pageOf(files);
+      return Page.of(files);
     }
     long size = reply.totalSize();
     return new Page(

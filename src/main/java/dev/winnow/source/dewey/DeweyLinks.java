@@ -1,8 +1,10 @@
 package dev.winnow.source.dewey;
 
 import dev.winnow.http.Http;
+import dev.winnow.http.HttpStatusException;
 import dev.winnow.http.Link;
 import dev.winnow.model.FileId;
+import dev.winnow.model.FolderValues;
 import dev.winnow.source.SourceFile;
 import dev.winnow.source.dewey.DeweyApi.Bounds;
 import dev.winnow.source.dewey.DeweyApi.Entry;
@@ -12,6 +14,7 @@ import dev.winnow.support.FileFailure;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** The newest link of every listed file. One listing call renews a whole page of them. */
@@ -77,10 +80,15 @@ final class DeweyLinks {
     private volatile LinkPage linkPage;
 
     SignedLink(Entry entry, LinkPage linkPage) {
+      FolderValues folders = FolderValues.in(entry.id().name());
       this.url = entry.link();
       this.linkPage = linkPage;
       this.file =
-          new SourceFile(entry.id(), entry.extension(), http.file(this, entry.trustedSize()));
+          new SourceFile(
+              entry.id(),
+              entry.extension(),
+              http.file(this, entry.trustedSize()),
+              folders.among(folders.columns(), Set.of()));
     }
 
     SourceFile update(Entry entry, LinkPage newer) {
@@ -104,7 +112,7 @@ final class DeweyLinks {
     }
 
     @Override
-    public boolean renew(String refusedUrl) {
+    public boolean renew(String refusedUrl, HttpStatusException refusal) {
       LinkPage current = linkPage;
       if (url.equals(refusedUrl)) {
         DeweyLinks.this.renew(this, current);

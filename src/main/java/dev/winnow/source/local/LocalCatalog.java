@@ -5,9 +5,12 @@ import dev.winnow.model.ByteSource.Sink;
 import dev.winnow.model.FileId;
 import dev.winnow.model.Span;
 import dev.winnow.model.Spans;
-import dev.winnow.source.FixedCatalog;
+import dev.winnow.source.FilteredCatalog;
+import dev.winnow.source.PathCatalog;
 import dev.winnow.source.SourceFile;
+import dev.winnow.source.SourceProvider;
 import dev.winnow.support.Disk;
+import dev.winnow.support.Failure;
 import dev.winnow.support.FileFailure;
 import dev.winnow.table.LocalFiles;
 import java.io.File;
@@ -18,22 +21,21 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 
 /** Files on a local disk, read through the same seam as remote ones. */
-final class LocalCatalog extends FixedCatalog {
+final class LocalCatalog extends PathCatalog {
   private static final String IDENTITY = "the files ";
 
   private final String glob;
   private final Path root;
   private final boolean isOneFile;
-  private final Supplier<List<Path>> matches;
 
-  LocalCatalog(String glob, Supplier<List<Path>> matches) {
+  LocalCatalog(String glob, SourceProvider.Context context) {
+    super(context);
     this.glob = glob;
     this.isOneFile = new File(glob).isFile();
     this.root = LocalFiles.rootOf(glob);
-    this.matches = matches;
   }
 
   @Override
@@ -61,8 +63,39 @@ final class LocalCatalog extends FixedCatalog {
   }
 
   @Override
-  protected List<SourceFile> files(List<FileId> held) {
-    return matches.get().stream().map(this::describe).toList();
+  protected String keyedPathOf(FileId file) {
+    return pathOf(file);
+  }
+
+  @Override
+  protected Found find(UnaryOperator<List<String>> keep) {
+    LocalFiles found = LocalFiles.find(glob, keep);
+    List<SourceFile> files =
+        (context.use() == FilteredCatalog.Use.ROWS
+                ? found.ofNoTableFormat().files()
+                : found.withoutHidden())
+            .stream()
+                .filter(
+                    file ->
+                        context
+                            .output()
+                            .filter(out -> Disk.get(file::toRealPath).startsWith(out))
+                            .isEmpty())
+                .map(this::describe)
+                .toList();
+    return held -> files;
+  }
+
+  @Override
+  protected Failure nothingFound() {
+    return LocalFiles.noMatch(
+        glob
+            + (context
+                    .output()
+                    .filter(out -> out.startsWith(Disk.resolved(root)) && Files.exists(out))
+                    .isPresent()
+                ? " outside --out"
+                : ""));
   }
 
   private SourceFile describe(Path file) {

@@ -158,7 +158,8 @@ final class UrlIdentity {
     }
   }
 
+  /** Equal bytes give other rows in a folder of another key. */
   private static List<Object> contentOf(FileId id) {
-    return List.of(id.size(), id.version());
+    return List.of(id.size(), id.version(), UrlNames.keyedFoldersOf(id.name()));
   }
 }

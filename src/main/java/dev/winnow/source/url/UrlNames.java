@@ -1,12 +1,14 @@
 package dev.winnow.source.url;
 
 import dev.winnow.support.Digest;
+import dev.winnow.support.PathNames;
 import dev.winnow.support.SafeText;
 import java.util.List;
 import java.util.UUID;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * Names a file after its URL. A name holds no query, which may be a credential, but only its
@@ -96,15 +98,15 @@ final class UrlNames {
     return parts.length == 1 ? List.of() : List.of(parts[1].split("&"));
   }
 
-  /** With its final slash. */
-  static String commonFolderOf(List<String> urls) {
-    String common = pathOf(urls.get(0));
-    for (String url : urls) {
-      String path = pathOf(url);
-      while (!path.startsWith(common)) {
-        common = common.substring(0, common.length() - 1);
-      }
-    }
-    return common.substring(0, common.lastIndexOf('/') + 1);
+  /**
+   * The {@code key=value} folders of a URL or a name, decoded once. A part with a second or a final
+   * equals sign is more likely a token, which must not reach the output.
+   */
+  static String keyedFoldersOf(String url) {
+
+    return Stream.of(PathNames.unescape(PathNames.folderOf(pathOf(url))).split("/", -1))
+        .filter(folder -> folder.matches("[^=]+=[^=]+"))
+        .map(folder -> folder + "/")
+        .collect(Collectors.joining());
   }
 }

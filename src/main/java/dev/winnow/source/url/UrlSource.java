@@ -14,10 +14,6 @@ public final class UrlSource implements SourceProvider {
 
   @Override
   public Catalog open(Settings.Input input, Context context) {
-    return new UrlCatalog(
-        Objects.requireNonNull(input.urls()),
-        context.http().get(),
-        context.tasks(),
-        context.messages());
+    return new UrlCatalog(Objects.requireNonNull(input.urls()), context);
   }
 }

@@ -26,14 +26,17 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Chooses the path of each downloaded file: {@code PARTITION/NAME}, or where it lies already. */
+/**
+ * Chooses the path of each downloaded file: the one that its source gives it, or where it lies
+ * already.
+ */
 public final class DownloadPlaces {
   /** A path below the output folder, and whether the file is there already. */
   public record Place(String path, boolean found) {}
 
   private final OutputFolder folder;
   private final StoreState state;
-  private final Function<FileId, String> fileNameOf;
+  private final Function<FileId, List<String>> namesOf;
   private final Set<String> taken = new HashSet<>();
   private final Map<String, Deque<String>> reusable = new HashMap<>();
   private final Set<String> freed = new HashSet<>();
@@ -46,12 +49,19 @@ public final class DownloadPlaces {
    * @param leaving the ids of the source files that those to be placed will replace
    */
   public DownloadPlaces(
-      Store store, List<FileId> listed, Spans leaving, Function<FileId, String> fileNameOf) {
+      Store store, List<FileId> listed, Spans leaving, Function<FileId, List<String>> namesOf) {
     this.folder = store.folder();
     this.state = store.state();
-    this.fileNameOf = fileNameOf;
+    this.namesOf = namesOf;
     this.listedByNameAndSize =
         listed.stream().collect(Collectors.groupingBy(this::nameAndSizeOf, Collectors.counting()));
+    // A bucket may have both a file and a folder of one name.
+    for (FileId file : listed) {
+      String folders = foldersOf(file);
+      for (int end = folders.indexOf('/'); end >= 0; end = folders.indexOf('/', end + 1)) {
+        taken.add(fold(folders.substring(0, end)));
+      }
+    }
     Set<String> reserved = new HashSet<>();
     state.stagedFiles().stream()
         .filter(file -> !leaving.contains(file.firstSource()))
@@ -80,14 +90,14 @@ public final class DownloadPlaces {
     if (earlier != null && freed.remove(earlier)) {
       return new Place(earlier, false);
     }
-    String name = PathNames.safe(fileNameOf.apply(file));
+    String name = PathNames.safe(fileNameOf(file));
     // Dewey's own clients save every file at the top, where two of one name cannot be told apart.
     if (listedByNameAndSize.getOrDefault(nameAndSizeOf(file), 0L) == 1
         && hasSizeOf(file, name)
         && taken.add(fold(name))) {
       return new Place(name, true);
     }
-    String partition = file.key() == null ? "" : PathNames.safe(file.key()) + "/";
+    String partition = foldersOf(file);
     String path = partition + name;
     if (freed.remove(path)) {
       return new Place(path, false);
@@ -103,6 +113,19 @@ public final class DownloadPlaces {
     return new Place(path, Files.exists(target));
   }
 
+  private String fileNameOf(FileId file) {
+    List<String> names = namesOf.apply(file);
+    return names.get(names.size() - 1);
+  }
+
+  private String foldersOf(FileId file) {
+    List<String> names = namesOf.apply(file);
+    return names.stream()
+        .limit(names.size() - 1L)
+        .map(name -> PathNames.safe(name) + "/")
+        .collect(Collectors.joining());
+  }
+
   static Failure taken(Path target) {
     return Failures.folder(
         target
@@ -116,7 +139,7 @@ public final class DownloadPlaces {
   }
 
   private List<Object> nameAndSizeOf(FileId file) {
-    return List.of(fileNameOf.apply(file), file.size());
+    return List.of(fileNameOf(file), file.size());
   }
 
   private static String fold(String path) {

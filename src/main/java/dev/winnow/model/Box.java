@@ -1,0 +1,4 @@
+package dev.winnow.model;
+
+/** A range of longitude and latitude, in degrees, with its edges. */
+public record Box(double west, double south, double east, double north) {}
