@@ -156,6 +156,7 @@ public final class Cli {
           winnow query demo "SELECT city, count(*) FROM data GROUP BY city"
 
         For Dewey, set DEWEY_API_KEY and give --dataset an id or an API URL.
+        For open data, give it hf://datasets/OWNER/NAME or s3://BUCKET/FOLDER.
         `winnow COMMAND --help` lists a command's options.
 
         """

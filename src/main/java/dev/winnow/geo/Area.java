@@ -61,7 +61,7 @@ public final class Area {
             .distinct()
             .sorted()
             .collect(Collectors.joining());
-    Box all = boxOf(parts);
+    Box all = extent();
     return "%s within %s,%s,%s,%s (digest %s)"
         .formatted(
             Words.count(parts.size(), "polygon"),
@@ -86,6 +86,10 @@ public final class Area {
         .mapToObj(
             i -> boxOf(sorted.subList(i * sorted.size() / count, (i + 1) * sorted.size() / count)))
         .toList();
+  }
+
+  public Box extent() {
+    return boxOf(parts);
   }
 
   private static Box boxOf(List<Geometry> shapes) {

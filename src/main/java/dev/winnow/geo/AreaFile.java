@@ -65,9 +65,14 @@ final class AreaFile {
           .with(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
           .readTree(Files.readAllBytes(file));
     } catch (JsonProcessingException | CharConversionException e) {
+      String where =
+          e instanceof JsonProcessingException json && json.getLocation() != null
+              ? ", at line " + json.getLocation().getLineNr()
+              : "";
       throw refusal(
-          "is not one GeoJSON text in UTF-8. Export it as that, for instance with ogr2ogr -f"
-              + " GeoJSON -t_srs EPSG:4326");
+          "is not one GeoJSON text in UTF-8"
+              + where
+              + ". Export it as that, for instance with ogr2ogr -f GeoJSON -t_srs EPSG:4326");
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -88,8 +93,10 @@ final class AreaFile {
       case "Point", "MultiPoint", "LineString", "MultiLineString" -> others++;
       default ->
           throw refusal(
-              "is JSON, but not GeoJSON. Export it as that; TopoJSON and Esri's JSON are other"
-                  + " formats");
+              "has the type \""
+                  + SafeText.shorten(node.path("type").asText(), 40)
+                  + "\", which GeoJSON does not know. Export it as GeoJSON; TopoJSON and Esri's"
+                  + " JSON are other formats");
     }
   }
 
@@ -99,8 +106,8 @@ final class AreaFile {
       shape = new GeoJsonReader(Area.FACTORY).read(node.toString());
     } catch (ParseException | RuntimeException e) {
       throw refusal(
-          "has a malformed polygon. Each ring needs at least four positions, and must end where it"
-              + " starts");
+          "has a malformed polygon. Each ring needs at least four positions of plain numbers, and"
+              + " must end where it starts");
     }
     for (int i = 0; i < shape.getNumGeometries(); i++) {
       Geometry polygon = shape.getGeometryN(i);

@@ -35,6 +35,8 @@ public final class AreaFilter {
   private static final int DECIMALS = 4;
   private static final String FAR = "999999999999";
 
+  private static final Box GLOBE = new Box(-180, -90, 180, 90);
+
   private final Engine engine;
   private final Area area;
   private final List<String> named;
@@ -129,16 +131,40 @@ public final class AreaFilter {
   /** The driver hands Java no bytes, so WKB goes as hexadecimal. */
   private String shapeTest(Column column) {
     String value = Sql.name(column.name());
-    Predicate<String> test = area::intersects;
-    if (column.type() instanceof Geometry geometry) {
-      ReferenceSystem system = ReferenceSystem.of(geometry);
-      system.requireLongitudeLatitude(column.name());
-      test = system.isSpherical() ? area::coversSpherical : test;
-      value = "st_aswkb(" + value + ")";
+    if (!(column.type() instanceof Geometry geometry)) {
+      return call(
+          column, area::intersects, column.type() == Plain.BLOB ? "hex(" + value + ")" : value);
     }
-    Predicate<String> chosen = test;
-    return JavaFunctions.ofText(engine, shape -> about(column.name(), () -> chosen.test(shape)))
-        + (column.type().orText() == Plain.VARCHAR ? "(" + value + ")" : "(hex(" + value + "))");
+    ReferenceSystem system = ReferenceSystem.of(geometry);
+    system.requireLongitudeLatitude(column.name());
+    String wkb = "hex(st_aswkb(" + value + "))";
+    if (system.isSpherical()) {
+      return call(column, area::coversSpherical, wkb);
+    }
+    // DuckDB compares extents far faster than it calls Java. Shapes off the globe go on, to be
+    // refused.
+    return "CASE WHEN %s OR NOT %s THEN %s END"
+        .formatted(
+            overlaps(value, area.extent()),
+            overlaps(value, GLOBE),
+            call(column, area::intersects, wkb));
+  }
+
+  private static String overlaps(String geometry, Box box) {
+    return "st_intersects_extent(%s, CAST('LINESTRING (%s %s, %s %s)' AS GEOMETRY))"
+        .formatted(
+            geometry,
+            below(box.west(), DECIMALS),
+            below(box.south(), DECIMALS),
+            above(box.east(), DECIMALS),
+            above(box.north(), DECIMALS));
+  }
+
+  private String call(Column column, Predicate<String> test, String argument) {
+    return JavaFunctions.ofText(engine, shape -> about(column.name(), () -> test.test(shape)))
+        + "("
+        + argument
+        + ")";
   }
 
   private static boolean about(Object columns, BooleanSupplier test) {
