@@ -166,11 +166,31 @@ public final class FetchRequest {
     /**
      * Chooses the rows.
      *
-     * @param sql a condition on the source's columns
+     * @param sql a condition on the source's columns and the select list's aliases
      * @return this builder
      */
     public Builder where(String sql) {
       return set(() -> options.where(sql));
+    }
+
+    /**
+     * Makes the output one row for each group of the selected rows.
+     *
+     * @param columns names of selected columns, or of the source's
+     * @return this builder
+     */
+    public Builder groupBy(String... columns) {
+      return set(() -> options.groupBy(List.of(columns)));
+    }
+
+    /**
+     * Chooses what is computed for each group, or without groups for all rows.
+     *
+     * @param sql a select list of counts, sums, minima, maxima, averages and variances
+     * @return this builder
+     */
+    public Builder aggregate(String sql) {
+      return set(() -> options.aggregate(sql));
     }
 
     /**
@@ -209,7 +229,7 @@ public final class FetchRequest {
     /**
      * Keeps only rows whose value is in a list.
      *
-     * @param column the source's column
+     * @param column the source's column, or an expression
      * @param list a text, CSV or Parquet file, or an earlier pull
      * @param listColumn the list's column; null if it has one, or one named like the source's
      * @return this builder
@@ -221,7 +241,7 @@ public final class FetchRequest {
     /**
      * Drops the rows whose value is in a list.
      *
-     * @param column the source's column
+     * @param column the source's column, or an expression
      * @param list as for {@link #in}
      * @param listColumn as for {@link #in}
      * @return this builder

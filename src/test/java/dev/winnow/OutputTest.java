@@ -205,11 +205,11 @@ class OutputTest extends PullTest {
   @Test
   void overwriteKeepsTheOldDataUntilTheNewIsCompleteAndResumes() {
     var last = putDays(1, 3, 8).get(2);
-    fetch().succeeds();
+    fetch("--where", "id % 2 = 0").succeeds();
     fetch("--overwrite", "--select", "city::INT AS n").exits(2);
     service.onFile = exchange -> service.fileOf(exchange).equals(last) && refuse(exchange, 500);
     fetch("--overwrite", "--where", TENNESSEE, "--retries", "0").exits(3);
-    assertPulled("id", "true");
+    assertPulled("id", "id % 2 = 0");
     verify().succeeds();
     service.onFile = exchange -> false;
     assertThat(fetch("--overwrite", "--where", TENNESSEE, "--json").succeeds().number("files_read"))
@@ -222,7 +222,7 @@ class OutputTest extends PullTest {
   @Test
   void anAbandonedOverwriteOfOtherDatesLeavesNoRowsBehind() {
     var last = putDays(1, 3, 8).get(2);
-    fetch().succeeds();
+    fetch("--where", TENNESSEE).succeeds();
     service.onFile = exchange -> service.fileOf(exchange).equals(last) && refuse(exchange, 500);
     fetch("--overwrite", "--retries", "0").exits(3);
     fetch("--overwrite", "--to", "2024-01-01").succeeds();

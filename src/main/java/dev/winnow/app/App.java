@@ -78,6 +78,14 @@ public final class App {
             new PulledFolder(OutputFolder.at(folder)).verify(parts.tasks, FILES_VERIFIED_AT_ONCE));
   }
 
+  public FolderInfo info(Path folder) {
+    return run(() -> FolderInfo.of(folder));
+  }
+
+  public List<FolderInfo.HeldFile> files(Path folder) {
+    return run(() -> FolderInfo.filesIn(folder));
+  }
+
   public SourceInfo info() {
     return run(
         () -> SourceInfo.of(parts.openCatalog(Optional.empty(), FilteredCatalog.Use.WHOLE_FILES)));

@@ -57,6 +57,8 @@ public final class Download {
       request.put("--date-column", String.valueOf(settings.range().dateColumn()).strip());
     }
     Store store = lease.resume(new RequestIdentity(request, String::equals, catalog::hasIdentity));
+    var recorder = new RequestRecorder(parts, folder, store, scope, null, List.of());
+    recorder.atStart();
     ProgressTracker tracker = parts.newReportingTracker();
     parts.http().connectAhead();
 
@@ -65,7 +67,7 @@ public final class Download {
             catalog,
             store,
             new FileDownloader(folder, settings.resources().http(), tracker, parts.tasks),
-            new Stamps(catalog, parts.tuning.clock()),
+            new Stamps(catalog, parts.tuning.clock(), null),
             settings.output().withdrawn(),
             tracker,
             parts.tasks,
@@ -80,6 +82,7 @@ public final class Download {
                 parts.notes)
             .run();
 
+    recorder.atEnd();
     ScanProgress progress = parts.report(tracker);
     FileCounts counts = result.counts();
     return new Report(

@@ -3,9 +3,9 @@ package dev.winnow.app;
 import dev.winnow.http.Traffic;
 import dev.winnow.io.ScratchSpace;
 import dev.winnow.model.Dates;
+import dev.winnow.model.FileId;
 import dev.winnow.options.Settings;
 import dev.winnow.query.BoundQuery;
-import dev.winnow.query.Pushdown;
 import dev.winnow.relation.Relation;
 import dev.winnow.relation.RelationWriter;
 import dev.winnow.scan.Scanner;
@@ -13,14 +13,17 @@ import dev.winnow.scan.Split;
 import dev.winnow.source.Catalog;
 import dev.winnow.source.FileSamples;
 import dev.winnow.source.FilteredCatalog;
+import dev.winnow.store.Donor;
 import dev.winnow.store.Holdings;
 import dev.winnow.store.Outlook;
 import dev.winnow.store.OutputFolder;
 import dev.winnow.store.RequestIdentity;
+import dev.winnow.store.journal.Holding;
 import dev.winnow.support.Disk;
 import dev.winnow.sync.FileCounts;
 import dev.winnow.sync.Planner;
 import dev.winnow.sync.QueryTypes;
+import dev.winnow.sync.ReuseFinder;
 import dev.winnow.sync.Scope;
 import dev.winnow.sync.SyncNotes;
 import dev.winnow.sync.SyncPlan;
@@ -29,6 +32,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /**
  * Makes the plan that {@code fetch} would follow, and estimates its cost by reading a few of its
@@ -98,6 +103,7 @@ public final class DryRun {
             : Outlook.ofResuming(folder, identity, parts.shardName());
     Holdings held = outlook.holdings();
     var types = new QueryTypes(parts.tasks, request.query(), request.partitionBy(catalog), catalog);
+    var finder = new ReuseFinder(request.query(), identity, types, catalog.partitioning());
     var planner = new Planner(catalog, scope, SyncPolicy.ofFetch(settings.output()));
     SyncPlan first = planner.plan(types.stateOf(held));
 
@@ -119,12 +125,77 @@ public final class DryRun {
 
     outlook
         .refusal()
+        .map(refusal -> Pull.withCost(refusal, identity, folder, finder))
         .or(() -> plan.withdrawals().refusal(folder.data()))
         .ifPresent(
             refusal ->
                 parts.notes.notice("the pull would stop with exit 5: " + refusal.getMessage()));
     SyncNotes.ofPlan(plan, scope).forEach(parts.notes::notice);
-    return reportOf(plan, scope, preview.query(), trial);
+    if (!preview.hasRows() && !trial.files().isEmpty()) {
+      parts.notes.notice("no row of the sample matches.");
+      new EmptyResultHints(parts, catalog, scanner, scratch)
+          .showCommonest(preview.query(), trial.files());
+    }
+    return reportOf(
+        plan,
+        scope,
+        preview.query(),
+        trial,
+        settings.output().overwrite()
+            ? transferWithReuse(plan, trial, finder, preview, scanner)
+            : transferOf(plan.toRead(), trial));
+  }
+
+  /** Of the files that are read. */
+  private record Transfer(long files, double bytes, double seconds) {
+    Transfer plus(Transfer other) {
+      return new Transfer(files + other.files, bytes + other.bytes, seconds + other.seconds);
+    }
+  }
+
+  private Transfer transferOf(List<Split> splits, Trial trial) {
+    double scale = scaleOf(splits, trial);
+    return new Transfer(
+        splits.size(),
+        scale * (double) trial.bytesTransferred(),
+        secondsOf(scale, trial.seconds()));
+  }
+
+  private static double scaleOf(List<Split> splits, Trial trial) {
+    return (double) sizeOf(splits) / (double) Math.max(1, sizeOf(trial.files()));
+  }
+
+  /** Less what {@code --overwrite} takes from the folder. */
+  private Transfer transferWithReuse(
+      SyncPlan plan, Trial trial, ReuseFinder finder, Preview preview, Scanner scanner) {
+    for (Donor donor : plan.toRead().isEmpty() ? List.<Donor>of() : Donor.in(folder)) {
+      ReuseFinder.Finding finding = finder.find(donor, plan, Optional.empty(), preview::sampled);
+      if (finding instanceof ReuseFinder.Offer offer) {
+        parts.notes.notice(finder.costOf(offer, plan.toRead().size()) + ".");
+        Set<FileId> held = offer.holdings().stream().map(Holding::file).collect(Collectors.toSet());
+        List<Split> reused =
+            plan.toRead().stream().filter(split -> held.contains(split.id())).toList();
+        Transfer rest =
+            transferOf(
+                plan.toRead().stream().filter(split -> !held.contains(split.id())).toList(), trial);
+        return offer
+            .derivation()
+            .furtherQuery()
+            .map(
+                further ->
+                    trial(
+                        Preview.of(parts, catalog, scanner, scratch, further, Scanner.Limit.NONE),
+                        sampleOf(reused)))
+            .map(further -> rest.plus(transferOf(reused, further)))
+            .orElse(rest);
+      } else if (donor.folder().equals(folder)) {
+        parts.notes.notice(
+            "nothing would be taken from the folder, since "
+                + ((ReuseFinder.Nothing) finding).reason()
+                + ".");
+      }
+    }
+    return transferOf(plan.toRead(), trial);
   }
 
   private static List<Split> sampleOf(List<Split> splits) {
@@ -142,13 +213,15 @@ public final class DryRun {
     Relation rows = preview.rowsOf(sample);
     double seconds = parts.seconds() - started;
     Path written = scratch.newFile();
-    RelationWriter.parquet(parts.engine(), rows, written, parts.settings.output().rowGroupSize());
-    return new Trial(
-        sample, traffic.bytes() - bytesBefore, seconds, preview.rowCount(), Disk.size(written));
+    long count =
+        RelationWriter.parquet(
+            parts.engine(), rows, written, parts.settings.output().rowGroupSize());
+    return new Trial(sample, traffic.bytes() - bytesBefore, seconds, count, Disk.size(written));
   }
 
-  private Report reportOf(SyncPlan plan, Scope scope, BoundQuery query, Trial trial) {
-    double scale = (double) sizeOf(plan.toRead()) / (double) Math.max(1, sizeOf(trial.files()));
+  private Report reportOf(
+      SyncPlan plan, Scope scope, BoundQuery query, Trial trial, Transfer transfer) {
+    double scale = scaleOf(plan.toRead(), trial);
     boolean trims =
         query.trimsDatesOf(query.sampled())
             && plan.files().stream().anyMatch(split -> !split.dates().isAll());
@@ -158,14 +231,13 @@ public final class DryRun {
         parts.out(),
         plan.files().size(),
         sizeOf(plan.files()),
-        plan.toRead().size(),
+        transfer.files(),
         trial.files().size(),
-        new Pushdown(query, query.sampled(), dates)
-            .neededColumns().stream().map(column -> query.sampled().get(column).name()).toList(),
+        query.columnsRead(dates),
         query.sampled().size(),
         query.sql(dates),
-        Math.round(scale * (double) trial.bytesTransferred()),
-        secondsOf(scale, trial.seconds()),
+        Math.round(transfer.bytes()),
+        transfer.seconds(),
         Math.round(scale * (double) trial.rows()),
         Math.round(scale * (double) trial.bytesWritten()),
         freeBytesAt(folder.data()),

@@ -3,18 +3,20 @@ package dev.winnow.app;
 import dev.winnow.io.ScratchSpace;
 import dev.winnow.model.Dates;
 import dev.winnow.model.Partitioning;
-import dev.winnow.options.Settings;
 import dev.winnow.query.BoundQuery;
 import dev.winnow.relation.Relation;
 import dev.winnow.scan.Scanner;
 import dev.winnow.scan.Split;
 import dev.winnow.source.Catalog;
 import dev.winnow.source.FileSamples;
+import dev.winnow.store.journal.Holding;
 import dev.winnow.store.journal.StoreState;
 import dev.winnow.support.Failure;
 import dev.winnow.support.FileFailure;
 import dev.winnow.support.SafeText;
 import dev.winnow.sync.Scope;
+import dev.winnow.sync.Sync;
+import dev.winnow.sync.SyncNotes;
 import dev.winnow.sync.SyncPlan;
 import dev.winnow.table.Profile;
 import java.time.LocalDate;
@@ -37,11 +39,32 @@ final class EmptyResultHints {
     this.scratch = scratch;
   }
 
+  /** With {@code readFiles} false, it asks for no data. */
+  void explain(
+      Sync.Result result, Scope scope, StoreState state, BoundQuery query, boolean readFiles) {
+    if (result.complete()) {
+      explainFirstPartition(result.plan(), scope, state);
+    }
+    if (state.published().stream().noneMatch(Holding::hasRows)) {
+      parts.notes.notice(
+          result.complete()
+              ? "no row matches. "
+                  + (state.totals().rows() == 0
+                      ? "The output has the columns and no rows; to"
+                      : "To")
+                  + " try another filter, add --overwrite."
+              : "no row of the sample matches.");
+      showCommonest(query, readFiles ? result.plan().files() : List.of());
+    } else if (readFiles && query.query.filtersRows()) {
+      SyncNotes.emptyPartitions(state, result.plan()).ifPresent(parts.notes::notice);
+    }
+  }
+
   /**
    * Weekly and monthly rows are often all dated the first day, which a later {@code --from} leaves
    * out.
    */
-  void explainFirstPartition(SyncPlan plan, Scope scope, StoreState state) {
+  private void explainFirstPartition(SyncPlan plan, Scope scope, StoreState state) {
     Partitioning partitioning = scope.partitioning();
     if (!partitioning.isByDate() || parts.settings.range().dateColumn() != null) {
       return;
@@ -68,11 +91,8 @@ final class EmptyResultHints {
     return period.contains(Dates.between(from, from)) && from.isAfter(period.first());
   }
 
-  /** With no {@code candidates} to sample, it asks for no data. */
-  void explainNoRows(BoundQuery query, List<Split> candidates) {
-    parts.notes.notice(
-        "no row matches. The output has the columns and no rows; to try another filter, add"
-            + " --overwrite.");
+  /** Of the filtered columns, in one of the files. */
+  void showCommonest(BoundQuery query, List<Split> candidates) {
     List<String> columns = query.filteredColumns();
     if (columns.isEmpty() || candidates.isEmpty()) {
       return;
@@ -81,9 +101,10 @@ final class EmptyResultHints {
       String select =
           Relation.selectList(columns.subList(0, Math.min(MAX_COLUMNS, columns.size())));
       Relation sample =
-          Preview.of(parts, catalog, scanner, scratch, Settings.Rows.of(select), SAMPLED_ROWS)
+          Preview.of(parts, catalog, scanner, scratch, query.query.selecting(select), SAMPLED_ROWS)
               .rowsOf(FileSamples.spread(candidates, Split::id, 1));
-      for (Profile.ColumnProfile column : Profile.of(parts.engine(), sample).columns()) {
+      for (Profile.ColumnProfile column :
+          Profile.of(parts.engine(), sample, Profile.USUAL_TOP).columns()) {
         List<String> values =
             column.commonest().stream()
                 .map(value -> "'" + SafeText.shorten(value.value(), 40) + "'")

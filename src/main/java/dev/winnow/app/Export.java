@@ -44,6 +44,9 @@ import java.util.function.ToLongFunction;
  * all.
  */
 final class Export {
+  /** Starts the source of a folder that a query wrote. */
+  static final String SOURCE = "the result of a query, ";
+
   record Written(long rows, long bytes) {}
 
   private final Components parts;
@@ -136,7 +139,7 @@ final class Export {
     Store store =
         lease.overwrite(
             new RequestIdentity(
-                Map.of(RequestIdentity.SOURCE, "the result of a query, " + Disk.uniqueName()),
+                Map.of(RequestIdentity.SOURCE, SOURCE + Disk.uniqueName()),
                 String::equals,
                 (stored, held) -> false),
             "");

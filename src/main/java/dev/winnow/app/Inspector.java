@@ -16,8 +16,8 @@ public interface Inspector {
   /** The first matching rows. */
   ResultRows head(int count);
 
-  /** Of all local data, or of a sample of a source. */
-  Profile profile();
+  /** Of all local data, or of a sample of a source, with so many commonest values. */
+  Profile profile(int top);
 
   /** The PostgreSQL table that takes the data; by default it is named after the data. */
   String postgresTable(@Nullable String name);

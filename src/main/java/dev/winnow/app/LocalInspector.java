@@ -41,10 +41,10 @@ final class LocalInspector implements Inspector {
   }
 
   @Override
-  public Profile profile() {
+  public Profile profile(int top) {
     Relation rows = selected();
     parts.engine().allowAllMemory();
-    return Profile.of(parts.engine(), rows);
+    return Profile.of(parts.engine(), rows, top);
   }
 
   @Override

@@ -2,8 +2,8 @@ package dev.winnow.app;
 
 import dev.winnow.io.ScratchSpace;
 import dev.winnow.model.Dates;
-import dev.winnow.options.Settings;
 import dev.winnow.query.BoundQuery;
+import dev.winnow.query.ParsedQuery;
 import dev.winnow.query.ValueList;
 import dev.winnow.relation.Relation;
 import dev.winnow.scan.Scanner;
@@ -39,22 +39,21 @@ final class LostZeros {
   /** Reads a sample only for a list of numbers and a column of text. */
   void requireNone(BoundQuery query, List<SourceFile> files) {
     for (ValueList list : files.isEmpty() ? List.<ValueList>of() : query.listsThatMayLackZeros()) {
-      sampleOf(list.column(), files).ifPresent(list::requireItsZeros);
+      sampleOf(query.query, list, files).ifPresent(list::requireItsZeros);
     }
   }
 
-  private Optional<Relation> sampleOf(String column, List<SourceFile> files) {
-    String select = Relation.selectList(List.of(column));
+  private Optional<Relation> sampleOf(ParsedQuery query, ValueList list, List<SourceFile> files) {
     try {
       return Optional.of(
-          Preview.of(parts, catalog, scanner, scratch, Settings.Rows.of(select), ROWS)
+          Preview.of(parts, catalog, scanner, scratch, query.selecting(query.valueOf(list)), ROWS)
               .rowsOf(
                   FileSamples.spread(files, SourceFile::id, FILES).stream()
                       .map(file -> new Split(file, Dates.ALL))
                       .toList()));
     } catch (Failure | FileFailure e) {
       // The pull itself reports what is wrong with a file.
-      parts.notes.detail("no sample of " + column + ": " + e.getMessage());
+      parts.notes.detail("no sample of " + list.column() + ": " + e.getMessage());
       return Optional.empty();
     }
   }

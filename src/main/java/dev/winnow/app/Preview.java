@@ -6,8 +6,9 @@ import dev.winnow.model.ScannedFiles;
 import dev.winnow.model.Schema;
 import dev.winnow.model.StagedRows;
 import dev.winnow.model.TypeOrigin;
-import dev.winnow.options.Settings;
+import dev.winnow.query.Aggregation;
 import dev.winnow.query.BoundQuery;
+import dev.winnow.query.ParsedQuery;
 import dev.winnow.relation.Part;
 import dev.winnow.relation.Relation;
 import dev.winnow.scan.FileContent;
@@ -64,17 +65,15 @@ final class Preview implements RowSink {
     this.pipeline = newPipeline(limit);
   }
 
-  /** Of these rows, without partitioning. */
+  /** Of this query, without partitioning. */
   static Preview of(
       Components parts,
       Catalog catalog,
       Scanner scanner,
       ScratchSpace scratch,
-      Settings.Rows rows,
+      ParsedQuery query,
       Scanner.Limit limit) {
-    var types =
-        new QueryTypes(
-            parts.tasks, new QueryLoader(parts, scratch, rows).query(), List.of(), catalog);
+    var types = new QueryTypes(parts.tasks, query, List.of(), catalog);
     return new Preview(parts, scanner, scratch, types, limit);
   }
 
@@ -136,6 +135,10 @@ final class Preview implements RowSink {
     return relation();
   }
 
+  boolean hasRows() {
+    return !staged.isEmpty();
+  }
+
   long rowCount() {
     return staged.stream().mapToLong(StagedRows::rows).sum();
   }
@@ -156,6 +159,17 @@ final class Preview implements RowSink {
 
   private Relation relation() {
     BoundQuery query = query();
+    Optional<Aggregation> aggregation = query.aggregation();
+    if (aggregation.isPresent()) {
+      return aggregation
+          .get()
+          .merge(
+              Relation.of(
+                  staged.stream().map(rows -> Part.parquet(rows.paths(), rows.stored())).toList(),
+                  staged.isEmpty() ? aggregation.get().partials() : staged.get(0).stored(),
+                  Schema.EMPTY,
+                  TypeOrigin.STORED));
+    }
     List<Schema> schemas =
         staged.isEmpty()
             ? List.of(query.output())

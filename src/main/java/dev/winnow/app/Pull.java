@@ -11,6 +11,7 @@ import dev.winnow.scan.Scanner;
 import dev.winnow.source.Catalog;
 import dev.winnow.source.FilteredCatalog;
 import dev.winnow.source.SourceFile;
+import dev.winnow.store.Donor;
 import dev.winnow.store.OutputFolder;
 import dev.winnow.store.OutputLease;
 import dev.winnow.store.RejectLog;
@@ -19,8 +20,13 @@ import dev.winnow.store.Store;
 import dev.winnow.store.journal.Journal;
 import dev.winnow.store.journal.StoreState;
 import dev.winnow.support.Disk;
+import dev.winnow.support.Failure;
+import dev.winnow.support.Failures;
 import dev.winnow.sync.FileCounts;
+import dev.winnow.sync.Planner;
 import dev.winnow.sync.QueryTypes;
+import dev.winnow.sync.ReuseFinder;
+import dev.winnow.sync.Reuser;
 import dev.winnow.sync.RowIngester;
 import dev.winnow.sync.RowPublisher;
 import dev.winnow.sync.Scope;
@@ -77,43 +83,59 @@ public final class Pull {
 
     var scope = new Scope(catalog.partitioning(), settings.range());
     RequestIdentity identity = request.identity(catalog);
+    var types = new QueryTypes(parts.tasks, request.query(), request.partitionBy(catalog), catalog);
+    var finder = new ReuseFinder(request.query(), identity, types, catalog.partitioning());
     Store store =
         output.overwrite()
             ? lease.overwrite(identity, settings.range().storedForm())
-            : lease.resume(identity);
+            : resume(lease, identity, folder, finder);
+    var recorder =
+        new RequestRecorder(parts, folder, store, scope, request, request.partitionBy(catalog));
+    if (output.shard() == null) {
+      recorder.atStart();
+    }
+
     Optional<RejectLog> rejects = rejectsFile.map(file -> new RejectLog(store, file));
     ProgressTracker tracker = parts.newReportingTracker();
     Scanner scanner = parts.scanner(catalog, scratch);
     parts.http().connectAhead();
+    var publisher =
+        new RowPublisher(store, engine, parts.tasks, output, parts.tuning.waves(), parts.notes);
+    var lostZeros = new LostZeros(parts, catalog, scanner, scratch);
+    SyncPolicy policy = SyncPolicy.ofFetch(output);
+    if (output.overwrite()) {
+      new Reuser(store, finder, types, scanner, tracker, scratch, parts.tasks, parts.notes)
+          .run(
+              Donor.in(folder),
+              new Planner(catalog, scope, policy),
+              publisher,
+              lostZeros::requireNone);
+    }
     var ingester =
         new RowIngester(
             store,
             scanner,
-            new QueryTypes(parts.tasks, request.query(), request.partitionBy(catalog), catalog),
-            new RowPublisher(store, engine, parts.tasks, output, parts.tuning.waves(), parts.notes),
-            new Stamps(catalog, parts.tuning.clock()),
+            types,
+            publisher,
+            new Stamps(catalog, parts.tuning.clock(), engine),
             rejects,
-            new LostZeros(parts, catalog, scanner, scratch)::requireNone,
+            lostZeros::requireNone,
             tracker,
             parts.tasks,
             parts.notes);
-    Sync.Result result =
-        new Sync(catalog, scope, SyncPolicy.ofFetch(output), store, ingester, parts.notes).run();
+    Sync.Result result = new Sync(catalog, scope, policy, store, ingester, parts.notes).run();
 
     StoreState state = store.state();
     boolean readFiles = tracker.progress().filesRead() > 0;
-    if (result.complete()) {
-      var hints = new EmptyResultHints(parts, catalog, scanner, scratch);
-      hints.explainFirstPartition(result.plan(), scope, state);
-      if (state.totals().rows() == 0) {
-        hints.explainNoRows(ingester.query(), readFiles ? result.plan().files() : List.of());
-      }
-    }
     if (output.shard() == null) {
+      new EmptyResultHints(parts, catalog, scanner, scratch)
+          .explain(result, scope, state, ingester.query(), readFiles);
       rejects.ifPresent(log -> log.report(state.holdings(), parts.notes));
-    }
-    if (output.overwrite()) {
-      lease.replace();
+      recorder.atEnd();
+      if (output.overwrite()) {
+        lease.replace();
+      }
+      recorder.deleteOtherCopies();
     }
     return reportOf(
         parts,
@@ -121,6 +143,30 @@ public final class Pull {
         state.totals(),
         parts.report(tracker),
         readFiles ? ingester.query().listMatches() : List.of());
+  }
+
+  /** If the folder holds another pull, the refusal also says what replacing it would cost. */
+  private static Store resume(
+      OutputLease lease, RequestIdentity identity, OutputFolder folder, ReuseFinder finder) {
+    try {
+      return lease.resume(identity);
+    } catch (Failure refusal) {
+      throw withCost(refusal, identity, folder, finder);
+    }
+  }
+
+  static Failure withCost(
+      Failure refusal, RequestIdentity identity, OutputFolder folder, ReuseFinder finder) {
+    if (!String.valueOf(refusal.getMessage()).contains(RequestIdentity.CONFLICT)) {
+      return refusal;
+    }
+    return Donor.in(folder).stream()
+        .filter(
+            donor ->
+                donor.folder().equals(folder) && !identity.differences(donor.state()).isEmpty())
+        .findFirst()
+        .map(donor -> Failures.folder(refusal.getMessage() + "\n" + finder.costOfReplacing(donor)))
+        .orElse(refusal);
   }
 
   private static Report reportOf(

@@ -13,6 +13,7 @@ import dev.winnow.query.ValueList;
 import dev.winnow.relation.Relation;
 import dev.winnow.source.Catalog;
 import dev.winnow.store.RequestIdentity;
+import dev.winnow.store.journal.StoreState;
 import dev.winnow.table.SideFiles;
 import dev.winnow.types.TextRules;
 import java.util.ArrayList;
@@ -20,10 +21,10 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.TreeMap;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a request's text and side files into a checked query, and tells its identity. */
@@ -31,7 +32,7 @@ final class QueryLoader {
   private final Engine engine;
   private final Settings settings;
   private final List<ValueList> lists = new ArrayList<>();
-  private final List<String> tables = new ArrayList<>();
+  private final Map<String, String> tables = new TreeMap<>();
   private final @Nullable AreaFilter area;
   private final ParsedQuery query;
 
@@ -44,7 +45,7 @@ final class QueryLoader {
         .forEach(
             (name, path) -> {
               Relation table = sideFiles.table(path);
-              tables.add(table.loadAs(engine, name));
+              tables.put(name, table.loadAs(engine, name));
               schemas.put(Column.fold(name), table.schema());
             });
     for (Settings.ListFilter list : rows.lists()) {
@@ -56,12 +57,16 @@ final class QueryLoader {
             rows.select(),
             rows.where(),
             settings.range().dateColumn(),
+            rows.groupBy(),
+            rows.aggregate());
+    var reading =
+        new ParsedQuery.Reading(
             settings.parsing().types(),
             settings.parsing().allText(),
             TextRules.of(settings.parsing().csv()),
             schemas);
     this.area = rows.area() == null ? null : new AreaFilter(engine, rows.area(), parts.notes);
-    this.query = new ParsedQuery(engine, text, lists, area);
+    this.query = new ParsedQuery(engine, text, reading, lists, area);
     parts.notes.detail("DuckDB has parsed the query");
   }
 
@@ -69,12 +74,19 @@ final class QueryLoader {
     return query;
   }
 
+  /** The identity of each side table, by name. */
+  Map<String, String> tables() {
+    return tables;
+  }
+
   List<String> partitionBy(Catalog catalog) {
     List<String> named = settings.output().partitionBy();
     boolean hasKeys =
         catalog.partitioning().kind() != Partitioning.Kind.NONE
             && !catalog.partitioning().followsDateColumn();
-    return named != null ? named : hasKeys ? List.of(Partitioning.KEY_COLUMN) : List.of();
+    return named != null
+        ? named
+        : (hasKeys && !query.isAggregated()) ? List.of(Partitioning.KEY_COLUMN) : List.of();
   }
 
   RequestIdentity identity(Catalog catalog) {
@@ -85,11 +97,12 @@ final class QueryLoader {
         .ifPresent(sql -> options.put("--where", sql.strip()));
     Optional.ofNullable(settings.range().dateColumn())
         .ifPresent(sql -> options.put("--date-column", sql.strip()));
+    options.put(RequestIdentity.LISTS, ValueList.identityOf(lists));
+    options.put(StoreState.GROUP_BY, Column.fold(String.join(",", settings.rows().groupBy())));
     options.put(
-        "--in and --not-in",
-        lists.stream().map(ValueList::identity).sorted().collect(Collectors.joining("; ")));
-    options.put("--bbox or --within", area == null ? "" : area.identity());
-    options.put("--table", String.join("; ", tables));
+        StoreState.AGGREGATE, Objects.requireNonNullElse(settings.rows().aggregate(), "").strip());
+    options.put(RequestIdentity.AREA, area == null ? "" : area.identity());
+    options.put("--table", String.join("; ", tables.values()));
     options.put("--partition-by", Column.fold(String.join(",", partitionBy(catalog))));
     query
         .declaredTypes()

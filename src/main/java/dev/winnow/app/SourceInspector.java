@@ -85,14 +85,14 @@ final class SourceInspector implements Inspector {
   }
 
   @Override
-  public Profile profile() {
+  public Profile profile(int top) {
     Preview preview = previewOf(PROFILED_ROWS_A_FILE);
     List<Split> files = FileSamples.spread(firstFiles(), Split::id, PROFILED_FILES);
     parts.notes.notice(
         "this is a sample: the first rows of " + Words.count(files.size(), "file") + ".");
     Relation rows = preview.rowsOf(files);
     parts.engine().allowAllMemory();
-    return Profile.of(parts.engine(), rows);
+    return Profile.of(parts.engine(), rows, top);
   }
 
   @Override
@@ -112,7 +112,8 @@ final class SourceInspector implements Inspector {
         parts.scanner(catalog, scratch),
         scratch,
         new QueryTypes(parts.tasks, query, List.of(), catalog),
-        new Scanner.Limit(count, filters ? Long.MAX_VALUE : count));
+        new Scanner.Limit(
+            query.mayFilterAliases() ? Long.MAX_VALUE : count, filters ? Long.MAX_VALUE : count));
   }
 
   private List<Split> firstFiles() {

@@ -2,12 +2,12 @@ package dev.winnow.cli;
 
 import dev.winnow.support.Failure;
 import dev.winnow.support.Failures;
+import dev.winnow.support.Release;
 import dev.winnow.support.Words;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -26,6 +26,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
     footer = ExitCodes.HELP,
     subcommands = {
       FetchCommand.class,
+      UpdateCommand.class,
       DownloadCommand.class,
       InfoCommand.class,
       FilesCommand.class,
@@ -187,11 +188,7 @@ public final class Cli {
   static final class Version implements IVersionProvider {
     @Override
     public String[] getVersion() {
-      return new String[] {
-        "winnow "
-            + Objects.requireNonNullElse(
-                Cli.class.getPackage().getImplementationVersion(), "(not packaged)")
-      };
+      return new String[] {"winnow " + Release.VERSION};
     }
   }
 }

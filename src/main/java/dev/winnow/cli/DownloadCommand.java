@@ -19,8 +19,12 @@ final class DownloadCommand extends Subcommand {
 
   @Override
   void run(App app) {
+    download(this, app);
+  }
+
+  static void download(Subcommand command, App app) {
     Download.Report result = app.download();
-    printSummary(
+    command.printSummary(
         result,
         () ->
             SafeText.of(

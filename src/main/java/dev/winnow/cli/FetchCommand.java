@@ -23,6 +23,9 @@ import picocli.CommandLine.Option;
       "  winnow fetch --dataset demo --from 2024-01 --to 2024-03 --where \"state='tennessee'\""
     })
 final class FetchCommand extends Subcommand {
+  static final String DRY_RUN_HELP = "Write nothing; show the plan, with estimates from a sample.";
+  static final String REJECTS_HELP = "List malformed CSV rows here, and go on without them.";
+
   @Mixin SourceOptions source;
   @Mixin RangeOptions range;
   @Mixin RowOptions rows;
@@ -32,9 +35,20 @@ final class FetchCommand extends Subcommand {
   @Mixin LayoutOptions layout;
 
   @Option(
-      names = "--dry-run",
-      order = 103,
-      description = "Write nothing; show the plan, with estimates from a sample.")
+      names = "--group-by",
+      paramLabel = "COLUMNS",
+      order = 40,
+      description = "Keep one row for each group of the selected rows.")
+  @Nullable String groupBy;
+
+  @Option(
+      names = "--aggregate",
+      paramLabel = "LIST",
+      order = 41,
+      description = "What to compute for each: \"sum(visits) AS visits, count(*) AS n\"; or @FILE.")
+  @Nullable String aggregate;
+
+  @Option(names = "--dry-run", order = 103, description = DRY_RUN_HELP)
   boolean dryRun;
 
   @Option(
@@ -60,11 +74,7 @@ final class FetchCommand extends Subcommand {
       description = "The most rows in a row group. Default: 256000.")
   @Nullable Integer rowGroupSize;
 
-  @Option(
-      names = "--rejects",
-      paramLabel = "FILE",
-      order = 403,
-      description = "List malformed CSV rows here, and go on without them.")
+  @Option(names = "--rejects", paramLabel = "FILE", order = 403, description = REJECTS_HELP)
   @Nullable Path rejects;
 
   @Option(
@@ -90,6 +100,8 @@ final class FetchCommand extends Subcommand {
 
   @Override
   void applyTo(SettingsBuilder request, Presets presets) {
+    Optional.ofNullable(groupBy).map(Values::names).ifPresent(request::groupBy);
+    Optional.ofNullable(aggregate).map(Values::sql).ifPresent(request::aggregate);
     Optional.ofNullable(sample).ifPresent(request::sample);
     Optional.ofNullable(rowGroupSize).ifPresent(request::rowGroupSize);
     Optional.ofNullable(rejects).ifPresent(request::rejects);
@@ -108,12 +120,16 @@ final class FetchCommand extends Subcommand {
 
   @Override
   void run(App app) {
+    fetch(this, app, dryRun, shard);
+  }
+
+  static void fetch(Subcommand command, App app, boolean dryRun, @Nullable String shard) {
     if (dryRun) {
       DryRun.Report estimate = app.dryRun();
-      printResult(estimate, () -> SafeText.of(FetchText.planOf(estimate)));
+      command.printResult(estimate, () -> SafeText.of(FetchText.planOf(estimate)));
     } else {
       Pull.Report result = app.fetch();
-      printSummary(result, () -> SafeText.of(FetchText.summaryOf(result, shard)));
+      command.printSummary(result, () -> SafeText.of(FetchText.summaryOf(result, shard)));
     }
   }
 }

@@ -1,20 +1,27 @@
 package dev.winnow.cli;
 
 import dev.winnow.app.App;
+import dev.winnow.app.FolderInfo;
 import dev.winnow.app.ListedFile;
+import dev.winnow.options.Settings;
+import dev.winnow.options.SettingsBuilder;
 import dev.winnow.support.CsvText;
+import dev.winnow.support.Failures;
 import dev.winnow.support.Words;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-@Command(name = "files", header = "List the files in a range.")
-final class FilesCommand extends Subcommand {
+@Command(
+    name = "files",
+    header = "List a source's files in a range, or those that a folder was pulled from.")
+final class FilesCommand extends RecordCommand {
   private static final int SIZE_COLUMN = 2;
 
-  @Mixin SourceOptions source;
   @Mixin RangeOptions range;
 
   @Option(
@@ -28,6 +35,10 @@ final class FilesCommand extends Subcommand {
   @Override
   void run(App app) {
     json |= printing.format == RowPrinter.Format.JSON;
+    if (dir != null) {
+      printHeld(app.files(dir));
+      return;
+    }
     List<ListedFile> rows = app.files(links);
     if (printing.format == RowPrinter.Format.CSV && !json) {
       terminal.printData(
@@ -38,6 +49,55 @@ final class FilesCommand extends Subcommand {
               terminal.printData(CsvText.line(cellsOf(row, String.valueOf(row.fileSizeBytes())))));
     } else {
       printResult(rows, () -> tableOf(rows));
+    }
+  }
+
+  @Override
+  Settings settingsOf(SettingsBuilder request) {
+    Settings settings = request.build();
+    if (dir != null && (links || !settings.range().equals(new SettingsBuilder().build().range()))) {
+      throw Failures.request(
+          "a range and --links are for a source. Leave them out, or give the source in place of"
+              + " DIR.");
+    }
+    return settings;
+  }
+
+  private void printHeld(List<FolderInfo.HeldFile> files) {
+    List<String> headings =
+        List.of(
+            "partition_key",
+            "file_name",
+            "file_size_bytes",
+            "modified_at",
+            "rows",
+            "read_at",
+            "version",
+            "withdrawn");
+    List<List<String>> rows =
+        files.stream()
+            .map(
+                file ->
+                    Stream.of(
+                            file.partitionKey(),
+                            file.fileName(),
+                            file.fileSizeBytes(),
+                            file.modifiedAt(),
+                            file.rows(),
+                            file.readAt(),
+                            file.version(),
+                            file.withdrawn())
+                        .map(cell -> Objects.toString(cell, ""))
+                        .toList())
+            .toList();
+    if (printing.format == RowPrinter.Format.CSV && !json) {
+      Stream.concat(Stream.of(headings), rows.stream())
+          .map(CsvText::line)
+          .forEach(terminal::printData);
+    } else {
+      var table = new TextTable(headings, column -> headings.get(column).matches("rows|.*bytes"));
+      rows.forEach(table::add);
+      printResult(files, table::toString);
     }
   }
 

@@ -1,10 +1,10 @@
 package dev.winnow.cli;
 
-import dev.winnow.options.Settings.Withdrawn;
 import dev.winnow.options.SettingsBuilder;
 import java.nio.file.Path;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The folder that is kept in line with a source. */
@@ -18,17 +18,11 @@ final class FolderOptions implements Subcommand.Options {
               + " name.")
   @Nullable Path out;
 
-  @Option(
-      names = "--withdrawn",
-      paramLabel = "keep|remove",
-      order = 103,
-      description =
-          "What to do with data that the source no longer lists. Default: stop, with exit 5.")
-  @Nullable Withdrawn withdrawn;
+  @Mixin WithdrawnOption withdrawn = new WithdrawnOption();
 
   @Override
   public void applyTo(SettingsBuilder request, Subcommand.Context context) {
     Optional.ofNullable(out).or(context.presets()::presetFolder).ifPresent(request::out);
-    Optional.ofNullable(withdrawn).ifPresent(request::withdrawn);
+    withdrawn.applyTo(request, context);
   }
 }

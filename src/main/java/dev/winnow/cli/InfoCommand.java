@@ -1,20 +1,26 @@
 package dev.winnow.cli;
 
 import dev.winnow.app.App;
+import dev.winnow.app.FolderInfo;
 import dev.winnow.app.SourceInfo;
 import dev.winnow.support.SafeText;
 import dev.winnow.support.Words;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 
-@Command(name = "info", header = "Show a dataset's name, size, dates, version and citation.")
-final class InfoCommand extends Subcommand {
-  @Mixin SourceOptions source;
+@Command(
+    name = "info",
+    header = "Show a dataset's size, dates and citation, or how a folder was pulled.")
+final class InfoCommand extends RecordCommand {
 
   @Override
   void run(App app) {
+    if (dir != null) {
+      FolderInfo folder = app.info(dir);
+      printResult(folder, () -> FolderText.of(folder));
+      return;
+    }
     SourceInfo info = app.info();
     printResult(info, () -> textOf(info));
   }
@@ -45,7 +51,7 @@ final class InfoCommand extends Subcommand {
     return lines.toString();
   }
 
-  private static void add(StringJoiner lines, String label, @Nullable String value) {
+  static void add(StringJoiner lines, String label, @Nullable String value) {
     if (value != null) {
       lines.add("%-11s %s".formatted(label, SafeText.oneLine(value)));
     }

@@ -28,7 +28,7 @@ final class Presets {
 
   /** The settings that also apply to commands on local data; the others describe a pull. */
   private static final Set<String> FOR_LOCAL_DATA =
-      Set.of("json", "quiet", "verbose", "threads", "memory", "scratch");
+      Set.of("json", "quiet", "verbose", "threads", "memory", "scratch", "api-key");
 
   /**
    * A config file may be someone else's, and these load code into the process that holds the key,

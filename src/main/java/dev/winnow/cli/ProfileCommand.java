@@ -1,7 +1,7 @@
 package dev.winnow.cli;
 
 import dev.winnow.app.App;
-import dev.winnow.app.Inspector;
+import dev.winnow.support.Failures;
 import dev.winnow.support.SafeText;
 import dev.winnow.support.Words;
 import dev.winnow.table.Profile;
@@ -11,23 +11,38 @@ import java.util.List;
 import java.util.StringJoiner;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 
 @Command(
     name = "profile",
     header = "Show each column's nulls, distinct values, range and commonest values.",
     description = "Local data is read whole; a source is sampled.")
 final class ProfileCommand extends InspectCommand {
+  private static final int MAX_TOP = 100_000;
   private static final int BAR_CELLS = 20;
   private static final int VALUE_WIDTH = 40;
 
   @Mixin RangeOptions range;
   @Mixin RowOptions rows;
 
+  @Option(
+      names = "--top",
+      paramLabel = "N",
+      order = 100,
+      description = "How many commonest values to show. Default: 5.")
+  int top = Profile.USUAL_TOP;
+
   record Report(long rows, boolean sampled, List<ColumnProfile> columns) {}
 
   @Override
   void run(App app) {
-    Profile profile = inspect(app, Inspector::profile);
+    if (top < 0 || top > MAX_TOP) {
+      throw Failures.request(
+          "--top must be from 0 to "
+              + Words.number(MAX_TOP)
+              + ". For more, use GROUP BY in `winnow query`.");
+    }
+    Profile profile = inspect(app, inspector -> inspector.profile(top));
     printResult(new Report(profile.rows(), !isLocal(), profile.columns()), () -> textOf(profile));
   }
 

@@ -3,11 +3,11 @@ package dev.winnow.cli;
 import dev.winnow.options.SettingsBuilder;
 import dev.winnow.support.Failures;
 import java.nio.charset.Charset;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** How data is read, and with how much of the machine. */
@@ -45,26 +45,7 @@ final class ReadingOptions implements Subcommand.Options {
               + " nullstr, decimal_separator or dateformat. Repeatable.")
   List<String> csv = new ArrayList<>();
 
-  @Option(
-      names = "--threads",
-      paramLabel = "N",
-      order = 700,
-      description = "For DuckDB. Default: the cores that the job may use.")
-  @Nullable Integer threads;
-
-  @Option(
-      names = "--memory",
-      paramLabel = "SIZE",
-      order = 701,
-      description = "The most to use, as in 4GB. Default: the job's limit.")
-  @Nullable String memory;
-
-  @Option(
-      names = "--scratch",
-      paramLabel = "DIR",
-      order = 702,
-      description = "Where temporary files go.")
-  @Nullable Path scratch;
+  @Mixin ResourceOptions resources = new ResourceOptions();
 
   @Override
   public void applyTo(SettingsBuilder request, Subcommand.Context context) {
@@ -85,9 +66,7 @@ final class ReadingOptions implements Subcommand.Options {
       }
       request.csv(sides[0], sides[1]);
     }
-    Optional.ofNullable(threads).ifPresent(request::threads);
-    Optional.ofNullable(memory).ifPresent(size -> request.memory(Values.size("--memory", size)));
-    Optional.ofNullable(scratch).ifPresent(request::scratch);
+    resources.applyTo(request, context);
   }
 
   private static Charset charset(String option, String name) {

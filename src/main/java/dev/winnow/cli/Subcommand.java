@@ -2,6 +2,7 @@ package dev.winnow.cli;
 
 import dev.winnow.app.App;
 import dev.winnow.app.Tuning;
+import dev.winnow.options.Settings;
 import dev.winnow.options.SettingsBuilder;
 import java.nio.file.Path;
 import java.util.function.Supplier;
@@ -67,6 +68,10 @@ abstract class Subcommand {
   /** For the command's own options. */
   void applyTo(SettingsBuilder request, Presets presets) {}
 
+  Settings settingsOf(SettingsBuilder request) {
+    return request.build();
+  }
+
   final void run(Terminal given, Presets presets) {
     terminal = given;
     reporter =
@@ -82,7 +87,7 @@ abstract class Subcommand {
       }
     }
     applyTo(request, presets);
-    var app = new App(request.build(), reporter, Tuning.DEFAULT);
+    var app = new App(settingsOf(request), reporter, Tuning.DEFAULT);
     terminal.onInterrupt(app::cancel);
     try {
       run(app);

@@ -82,39 +82,53 @@ final class Values {
   /** Splits at the commas that are not inside brackets or double quotes. */
   static List<String> items(String text) {
     List<String> items = new ArrayList<>();
-    int depth = 0;
-    int start = 0;
-    boolean quoted = false;
-    for (int i = 0; i <= text.length(); i++) {
-      char c = i < text.length() ? text.charAt(i) : ',';
-      quoted ^= c == '"';
-      depth += quoted ? 0 : c == '(' ? 1 : c == ')' ? -1 : 0;
-      if (c == ',' && ((depth <= 0 && !quoted) || i == text.length())) {
-        items.add(text.substring(start, i).strip());
-        start = i + 1;
-      }
+    for (int start = 0; start < text.length(); ) {
+      int end = outermost(text, ',', start);
+      items.add(text.substring(start, end).strip());
+      start = end + 1;
     }
     items.removeIf(String::isEmpty);
     return items;
   }
 
+  /** The next such character outside brackets and double quotes; else the text's length. */
+  private static int outermost(String text, char wanted, int start) {
+    int depth = 0;
+    boolean quoted = false;
+    for (int i = start; i < text.length(); i++) {
+      char c = text.charAt(i);
+      quoted ^= c == '"';
+      depth += quoted ? 0 : c == '(' ? 1 : c == ')' ? -1 : 0;
+      if (c == wanted && depth <= 0 && !quoted) {
+        return i;
+      }
+    }
+    return text.length();
+  }
+
   /** A column's name, with or without SQL's double quotes. */
   static String name(String text) {
     String name = text.strip();
-    return name.matches("\".+\"")
+    return name.matches("\"([^\"]|\"\")++\"")
         ? name.substring(1, name.length() - 1).replace("\"\"", "\"")
         : name;
   }
 
   static List<String> partitionColumns(String text) {
-    return text.strip().equalsIgnoreCase("none")
-        ? List.of()
-        : items(text).stream().map(Values::name).toList();
+    return text.strip().equalsIgnoreCase("none") ? List.of() : names(text);
+  }
+
+  static List<String> names(String text) {
+    return items(text).stream().map(Values::name).toList();
   }
 
   /** The two sides of {@code NAME=VALUE}. */
   static Map.Entry<String, String> pair(String option, String form, String text) {
-    String[] sides = text.split("=", 2);
+    int equals = outermost(text, '=', 0);
+    String[] sides =
+        equals == text.length()
+            ? text.split("=", 2)
+            : new String[] {text.substring(0, equals), text.substring(equals + 1)};
     if (sides.length < 2 || sides[0].isBlank() || sides[1].isBlank()) {
       throw Failures.request(option + " " + text + " is not of the form " + form + ".");
     }

@@ -62,7 +62,7 @@ public final class Engine implements AutoCloseable {
   private final AtomicReference<@Nullable Path> spillFolder = new AtomicReference<>();
   private volatile long memory;
   private volatile boolean cancelled;
-  private volatile boolean isVersion1;
+  private volatile String version = "";
 
   /** {@code settings} are DuckDB's own, for those that cannot be changed later. */
   public Engine(Tasks tasks, Limits limits, Map<String, String> settings) {
@@ -100,8 +100,8 @@ public final class Engine implements AutoCloseable {
       // It would hold a local file's whole row group in memory, however large.
       statement.execute("SET GLOBAL disable_parquet_prefetching = true");
       // DuckDB 2.0's background writer can deadlock when a COPY fails or is cancelled.
-      isVersion1 = connection.getMetaData().getDatabaseProductVersion().startsWith("v1.");
-      if (!isVersion1) {
+      version = connection.getMetaData().getDatabaseProductVersion().replaceFirst("^v", "");
+      if (!version.startsWith("1.")) {
         statement.execute("SET GLOBAL async_threads = 0");
       }
     }
@@ -127,8 +127,12 @@ public final class Engine implements AutoCloseable {
 
   /** The driver is swapped for an older one where only that has an httpfs extension. */
   public boolean isVersion1() {
+    return version().startsWith("1.");
+  }
+
+  public String version() {
     Tasks.await(database);
-    return isVersion1;
+    return version;
   }
 
   public int threads() {

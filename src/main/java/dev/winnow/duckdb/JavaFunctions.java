@@ -5,12 +5,13 @@ import dev.winnow.support.Failures;
 import java.sql.SQLException;
 import java.util.function.BiPredicate;
 import java.util.function.BooleanSupplier;
+import java.util.function.LongBinaryOperator;
 import java.util.function.Predicate;
 import org.duckdb.DuckDBFunctions;
 import org.duckdb.DuckDBScalarFunctionBuilder;
 
 /**
- * Lets SQL call tests that are written in Java. A null gives null, and an {@link
+ * Lets SQL call functions that are written in Java. A null gives null, and an {@link
  * IllegalArgumentException} fails the statement with a {@link SqlFailure#refusal}.
  */
 public final class JavaFunctions {
@@ -23,6 +24,7 @@ public final class JavaFunctions {
         function ->
             function
                 .withParameter(String.class)
+                .withReturnType(Boolean.class)
                 .<String, Boolean>withFunction(
                     text -> text == null ? null : refusing(() -> test.test(text))));
   }
@@ -33,8 +35,19 @@ public final class JavaFunctions {
         function ->
             function
                 .withParameters(Double.class, Double.class)
+                .withReturnType(Boolean.class)
                 .<Double, Double, Boolean>withFunction(
                     (x, y) -> (x == null || y == null) ? null : refusing(() -> test.test(x, y))));
+  }
+
+  public static String ofLongs(Engine engine, LongBinaryOperator operator) {
+    return register(
+        engine,
+        function ->
+            function
+                .withParameters(Long.class, Long.class)
+                .withReturnType(Long.class)
+                .withLongFunction(operator));
   }
 
   private static boolean refusing(BooleanSupplier test) {
@@ -54,13 +67,11 @@ public final class JavaFunctions {
     if (engine.isVersion1()) {
       throw Failures.request("--bbox and --within need the driver of DuckDB 2.0 or newer.");
     }
-    String name = "in_area_" + Disk.uniqueName();
+    String name = "winnow_" + Disk.uniqueName();
     return engine.use(
         session -> {
           try (DuckDBScalarFunctionBuilder function = DuckDBFunctions.scalarFunction()) {
-            definition
-                .applyTo(function.withName(name).withReturnType(Boolean.class))
-                .register(session.connection());
+            definition.applyTo(function.withName(name)).register(session.connection());
             return name;
           } catch (SQLException e) {
             throw new SqlFailure(e);

@@ -3,6 +3,7 @@ package dev.winnow.model;
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonValue;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 
 /**
@@ -45,6 +46,27 @@ public final class RowRuns {
       start = end + 1;
     }
     return runs;
+  }
+
+  /** Finds a row's source quickly. */
+  public static final class Index {
+    private final long[] ends;
+    private final int[] sources;
+
+    private Index(List<Run> runs) {
+      ends = runs.stream().mapToLong(Run::rows).toArray();
+      sources = runs.stream().mapToInt(Run::source).toArray();
+      Arrays.parallelPrefix(ends, Long::sum);
+    }
+
+    public int sourceAt(long row) {
+      int found = Arrays.binarySearch(ends, row);
+      return sources[found >= 0 ? found + 1 : -found - 1];
+    }
+  }
+
+  public Index index() {
+    return new Index(list());
   }
 
   public List<Run> without(Spans sources) {

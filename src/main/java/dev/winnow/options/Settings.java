@@ -15,8 +15,8 @@ public record Settings(
   /**
    * Where the files are; at most one of the first three is set.
    *
-   * @param datasetIsTrusted false if the dataset comes from a config file or the environment, which
-   *     may be someone else's: a credential then goes only to its own service
+   * @param datasetIsTrusted false if the dataset comes from a config file, a state or the
+   *     environment, which may be someone else's: a credential then goes only to its own service
    */
   public record Input(
       @Nullable String dataset,
@@ -26,6 +26,10 @@ public record Settings(
       boolean datasetIsTrusted,
       boolean requesterPays,
       Excludes excludes) {
+    public boolean hasSource() {
+      return dataset != null || urls != null || glob != null;
+    }
+
     /** Without the key and the links. */
     @Override
     public String toString() {
@@ -55,11 +59,9 @@ public record Settings(
       List<ListFilter> lists,
       Map<String, Integer> listWidths,
       Map<String, Path> tables,
-      @Nullable AreaOptions area) {
-    public static Rows of(String select) {
-      return new Rows(select, null, List.of(), Map.of(), Map.of(), null);
-    }
-  }
+      @Nullable AreaOptions area,
+      List<String> groupBy,
+      @Nullable String aggregate) {}
 
   public record ListFilter(String column, Sense sense, Path path, @Nullable String listColumn) {}
 

@@ -28,6 +28,8 @@ import org.jspecify.annotations.Nullable;
  * refused under the name of its flag.
  */
 public final class SettingsBuilder {
+  public static final int ROW_GROUP_SIZE = 256_000;
+
   private static final int MAX_CONNECTIONS = 512;
   private static final int MAX_LIST_WIDTH = 100;
   private static final long MIN_MEMORY = 100_000_000;
@@ -51,6 +53,8 @@ public final class SettingsBuilder {
   private @Nullable Box box;
   private @Nullable Path areaFile;
   private List<String> geometry = List.of();
+  private List<String> groupBy = List.of();
+  private @Nullable String aggregate;
   private boolean requesterPays;
   private boolean allText;
   private Charset encoding = StandardCharsets.UTF_8;
@@ -62,7 +66,7 @@ public final class SettingsBuilder {
   private boolean overwrite;
   private Withdrawn withdrawn = Withdrawn.STOP;
   private boolean datasetIsTrusted = true;
-  private int rowGroupSize = 256_000;
+  private int rowGroupSize = ROW_GROUP_SIZE;
   private int sample;
   private @Nullable Shard shard;
   private Reader reader = Reader.RANGES;
@@ -168,6 +172,24 @@ public final class SettingsBuilder {
       throw Failures.request("--geometry takes one column, or two: LONGITUDE,LATITUDE.");
     }
     geometry = List.copyOf(columns);
+    return this;
+  }
+
+  public SettingsBuilder groupBy(List<String> columns) {
+    if (columns.isEmpty()) {
+      throw Failures.request("--group-by is empty. Give it columns, or leave it out.");
+    }
+    groupBy = List.copyOf(columns);
+    return this;
+  }
+
+  public SettingsBuilder aggregate(String sql) {
+    if (sql.isBlank()) {
+      throw Failures.request(
+          "--aggregate is empty. Give it a list such as \"sum(visits) AS visits\", or leave it"
+              + " out.");
+    }
+    aggregate = sql;
     return this;
   }
 
@@ -367,7 +389,9 @@ public final class SettingsBuilder {
             List.copyOf(lists),
             Map.copyOf(listWidths),
             Map.copyOf(tables),
-            box == null && areaFile == null ? null : new AreaOptions(box, areaFile, geometry)),
+            box == null && areaFile == null ? null : new AreaOptions(box, areaFile, geometry),
+            groupBy,
+            aggregate),
         new Settings.Parsing(Map.copyOf(types), allText, encoding, listEncoding, csv, rejects),
         new Settings.Output(out, partitionBy, overwrite, withdrawn, rowGroupSize, sample, shard),
         new Settings.Resources(

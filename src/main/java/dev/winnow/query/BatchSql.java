@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The SQL that runs a query over one batch of files. */
@@ -49,24 +50,52 @@ public final class BatchSql {
 
   /**
    * The rows that pass, as: the {@link #LEADING_COLUMNS}, the value for each {@code --in} list, the
-   * added partition columns, then the user's select list.
+   * added columns, then the user's select list. Only their positions count.
    */
   public String select() {
+    AliasFilter aliases = bound.query.aliasFilter;
+    return aliases == null
+        ? selectCarrying("")
+        : aliases.applyTo(selectCarrying(aliases.carriedList()));
+  }
+
+  /** The same columns under their true names, which a subquery changes where two are alike. */
+  public String columns() {
+    return selectCarrying("");
+  }
+
+  private String selectCarrying(String carried) {
     List<String> leading =
         new ArrayList<>(
             List.of(
                 source() + " AS " + SOURCE + "_number",
                 key(),
                 (numbersRows() ? ROW : "0") + " AS " + ROW + "_number"));
-    bound.includedLists().forEach(list -> leading.add(Sql.name(list.column())));
+    bound
+        .includedLists()
+        .forEach(
+            list ->
+                leading.add(
+                    bound.query.valueOf(list) + " AS " + SOURCE + "_list" + leading.size()));
     bound.addedColumns().forEach(name -> leading.add(Sql.name(name)));
     Predicate<String> wanted =
         name -> bound.outputs(name) || bound.query.select.names(name) || isInFilter(name);
-    return "SELECT %s,%sFROM %s"
+    return "SELECT %s, %s%sFROM %s"
         .formatted(
             String.join(", ", leading),
+            carried,
             Sql.userSql(bound.query.select.sql),
             filtered(wanted, numbersRows() ? NUMBERED_ROWS : ""));
+  }
+
+  /** Whether DuckDB may plan a join, after which it no longer keeps the order of the rows. */
+  public boolean mayReorder() {
+    boolean filters = batch.shape().excerpts().filter() != Batch.Filter.PASSED;
+    return (filters && !bound.query.lists.isEmpty())
+        || Stream.concat(
+                Stream.of(bound.query.select),
+                filters ? bound.query.filters().stream() : Stream.empty())
+            .anyMatch(clause -> clause.has(Clause.JOINS));
   }
 
   /** Whether {@link #select} gives each row's number in its file. */

@@ -5,6 +5,7 @@ import dev.winnow.duckdb.Sql;
 import dev.winnow.model.Column;
 import dev.winnow.model.Dates;
 import dev.winnow.model.ListCoverage;
+import dev.winnow.model.Messages;
 import dev.winnow.model.Partitioning;
 import dev.winnow.model.Schema;
 import dev.winnow.model.SqlType;
@@ -13,9 +14,13 @@ import dev.winnow.options.Settings.Sense;
 import dev.winnow.support.Digest;
 import dev.winnow.types.Types;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,6 +37,9 @@ public final class BoundQuery {
   private final Partitioning partitioning;
   private final @Nullable String datePartitionColumn;
   private final List<String> addedColumns;
+  private final Schema rows;
+  private final @Nullable Aggregation aggregation;
+  private final Map<ValueList, SqlType> listedTypes = new HashMap<>();
   private final Schema output;
   private final @Nullable SqlType dateType;
 
@@ -54,16 +62,59 @@ public final class BoundQuery {
                             || parsed.filterNames(column.name())
                             || parsed.select.names(column.name())),
             (own, declared) -> own.withType(declared.type()));
-    this.query = parsed.placedIn(known);
+    this.query = parsed.resolvedIn(known);
     this.partitionBy = List.copyOf(partitionBy);
     this.sourceTypes = new SourceTypes(this.query, partitionBy);
     this.partitioning = partitioning;
     this.datePartitionColumn = partitioning.isByDate() ? partitioning.column() : null;
     var check = new QueryBinder(query, known);
     Schema selected = check.selected();
-    this.addedColumns = check.missingFrom(selected, partitionBy);
-    this.output = check.withPartitionColumns(selected, partitionBy);
+    Schema added =
+        check.missingFrom(selected, query.isAggregated() ? aggregatedColumns() : partitionBy);
+    this.addedColumns = added.names();
+    this.rows = selected.merge(added, (own, same) -> own);
+    this.aggregation =
+        query.isAggregated()
+            ? new Aggregation(query.engine, query.text.groupBy(), query.aggregates, rows)
+            : null;
+    this.output =
+        aggregation != null
+            ? aggregation.result()
+            : rows.map(column -> column.withType(column.type().storable()));
+    QueryBinder.checkPartitioning(output, partitionBy);
+    query.lists.forEach(
+        list ->
+            listedTypes.put(
+                list,
+                query
+                    .testedBy(list)
+                    .map(check::typeOf)
+                    .orElseGet(() -> known.find(list.column()).orElseThrow().type())));
     this.dateType = check.filters();
+  }
+
+  /** The source's columns that the groups and the aggregates may read. */
+  private List<String> aggregatedColumns() {
+    return Stream.concat(known.names().stream(), Stream.of(Partitioning.KEY_COLUMN))
+        .filter(name -> query.aggregatedNames().contains(Column.fold(name)))
+        .toList();
+  }
+
+  /** The selected and the added columns, at the types that SQL gives them. */
+  public Schema rows() {
+    return rows;
+  }
+
+  public void noteIfInterval(Column selected, Messages messages) {
+    if (selected.type().equals(SqlType.Other.INTERVAL) && !query.isAggregated()) {
+      messages.notice(
+          "\"%s\" is an interval, which Polars, pandas and R cannot open, so it is written as text. For seconds, select epoch(...) of it."
+              .formatted(selected.name()));
+    }
+  }
+
+  public Optional<Aggregation> aggregation() {
+    return Optional.ofNullable(aggregation);
   }
 
   /** The source's columns as sampled and widened, which the journal keeps. */
@@ -85,7 +136,10 @@ public final class BoundQuery {
     return partitionBy;
   }
 
-  /** The partition columns that the select list does not give. */
+  /**
+   * The source's columns that the partitioning or the aggregation needs, and the select list does
+   * not give.
+   */
   public List<String> addedColumns() {
     return addedColumns;
   }
@@ -189,6 +243,13 @@ public final class BoundQuery {
     return query.usesUnnamedColumns();
   }
 
+  /** The source's columns that it reads of files that are trimmed to these dates. */
+  public List<String> columnsRead(Dates dates) {
+    return sampled
+        .filter(column -> outputs(column.name()) || filtersOn(column.name(), dates))
+        .names();
+  }
+
   /** The columns that {@code --where}, the lists and the area look at. */
   public List<String> filteredColumns() {
     return known.filter(column -> filtersOn(column.name(), Dates.ALL)).names();
@@ -216,7 +277,12 @@ public final class BoundQuery {
   Optional<String> repeatableSqlOf(JsonNode term) {
     return SqlParser.textOf(query.engine, term)
         .map(sql -> "(" + sql + ")")
-        .filter(sql -> new QueryBinder(query, known).binds("TRY" + sql));
+        .filter(this::isRepeatable);
+  }
+
+  /** Also false for an unnest or a subquery. */
+  boolean isRepeatable(String expression) {
+    return new QueryBinder(query, known).binds("TRY(" + expression + ")");
   }
 
   private boolean isDatePartitionColumn(String column) {
@@ -250,7 +316,7 @@ public final class BoundQuery {
     if (query.where != null) {
       tests.add("(" + Sql.userSql(query.where.sql) + ")");
     }
-    query.lists.forEach(list -> tests.add(list.predicate(typeOf(list.column()))));
+    query.lists.forEach(list -> tests.add(predicateOf(list)));
     if (query.inArea == null) {
       return tests;
     }
@@ -262,14 +328,18 @@ public final class BoundQuery {
             : "CASE WHEN " + String.join(" AND ", tests) + " THEN " + inArea + " END");
   }
 
-  SqlType typeOf(String column) {
-    return known.find(column).map(Column::type).orElse(Plain.VARCHAR);
+  SqlType typeOf(ValueList list) {
+    return Objects.requireNonNull(listedTypes.get(list));
+  }
+
+  String predicateOf(ValueList list) {
+    return list.predicate(query.valueOf(list), typeOf(list));
   }
 
   /** Lists of numbers for a column of text. */
   public List<ValueList> listsThatMayLackZeros() {
     return query.lists.stream()
-        .filter(list -> typeOf(list.column()) == Plain.VARCHAR && list.mayLackZeros())
+        .filter(list -> typeOf(list) == Plain.VARCHAR && list.mayLackZeros())
         .toList();
   }
 
@@ -279,7 +349,7 @@ public final class BoundQuery {
 
   /** How many of each {@code --in} list's values were in the rows that this session staged. */
   public List<ListCoverage> listMatches() {
-    return includedLists().stream().map(list -> list.matches(typeOf(list.column()))).toList();
+    return includedLists().stream().map(list -> list.matches(typeOf(list))).toList();
   }
 
   /** The query as the user would write it, for files that are trimmed to these dates. */
@@ -287,8 +357,20 @@ public final class BoundQuery {
     List<String> tests = predicates(known, dates, null);
     String added = addedColumns.isEmpty() ? "" : ", " + Sql.join(addedColumns, Sql::name);
     String where = tests.isEmpty() ? "" : " WHERE " + String.join(" AND ", tests);
-    return ("SELECT " + query.select.sql + added + " FROM data" + where)
-        .replace("(\n", "(")
-        .replace("\n)", ")");
+    AliasFilter aliases = query.aliasFilter;
+    String sql =
+        "SELECT "
+            + (aliases == null ? "" : aliases.carriedList())
+            + query.select.sql
+            + added
+            + " FROM data"
+            + where;
+    sql = aliases == null ? sql : aliases.applyTo(sql);
+    if (aggregation != null) {
+      List<String> list = new ArrayList<>(query.text.groupBy().stream().map(Sql::name).toList());
+      Optional.ofNullable(query.aggregates).ifPresent(clause -> list.add(clause.sql));
+      sql = "SELECT " + String.join(", ", list) + " FROM (" + sql + ") data GROUP BY ALL";
+    }
+    return sql.replace("(\n", "(").replace("\n)", ")");
   }
 }

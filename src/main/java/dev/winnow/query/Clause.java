@@ -12,6 +12,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,6 +38,9 @@ final class Clause {
           "transaction_timestamp");
   private static final Set<String> FILELESS_TABLE_FUNCTIONS =
       Set.of("unnest", "range", "generate_series", "json_each", "json_tree");
+
+  /** The expressions that DuckDB may run as a join, which does not keep the order of rows. */
+  static final String JOINS = "SUBQUERY|COMPARE_(NOT_)?IN";
 
   final String option;
   final String sql;
@@ -65,6 +70,9 @@ final class Clause {
   private boolean unnamedColumns;
   private boolean callsFunction;
 
+  /** Whether a star gives no more than the columns that are used further on. */
+  private boolean starsAreNarrowed;
+
   private Clause(Engine engine, String option, String sql, JsonNode tree, Set<String> tables) {
     this.engine = engine;
     this.option = option;
@@ -74,8 +82,12 @@ final class Clause {
   }
 
   static Clause selectList(Engine engine, String sql, Set<String> tables) {
-    var clause =
-        new Clause(engine, "--select", sql, SqlParser.selectList(engine, "--select", sql), tables);
+    return selectList(engine, sql, SqlParser.selectList(engine, "--select", sql), tables)
+        .checked(engine);
+  }
+
+  private static Clause selectList(Engine engine, String sql, JsonNode tree, Set<String> tables) {
+    var clause = new Clause(engine, "--select", sql, tree, tables);
     clause.tree.forEach(clause::visitOutput);
     // An expression may use an alias from earlier in the list.
     for (String name : List.copyOf(clause.evaluated)) {
@@ -83,7 +95,80 @@ final class Clause {
           .filter(origin -> !origin.equals(name))
           .ifPresent(clause::evaluate);
     }
-    return clause.checked(engine);
+    return clause;
+  }
+
+  /**
+   * This select list, for when further SQL computes with some names, be they its outputs or the
+   * source's columns.
+   *
+   * @param onlyThose whether its other outputs are dropped
+   */
+  Clause feeding(Set<String> names, boolean onlyThose) {
+    Clause list = selectList(engine, sql, tree, tables);
+    list.starsAreNarrowed = onlyThose;
+    names.stream()
+        .filter(name -> copies.containsKey(name) || !aliases().contains(name))
+        .forEach(name -> list.evaluate(copies.getOrDefault(name, name)));
+    return list;
+  }
+
+  static Clause aggregates(Engine engine, String sql, Set<String> tables) {
+    var clause =
+        new Clause(
+            engine, "--aggregate", sql, SqlParser.selectList(engine, "--aggregate", sql), tables);
+    clause.visit(clause.tree, 0, tables);
+    if (clause.evaluatesAll()) {
+      throw clause.refusal("cannot use * or COLUMNS(...), except in count(*). Name each column");
+    }
+    return clause;
+  }
+
+  /** Some terms of this filter, as a filter of their own. */
+  Clause of(List<JsonNode> terms) {
+    return expression(
+        engine,
+        option,
+        terms.stream()
+            .map(term -> SqlParser.printed(engine, option, term))
+            .collect(Collectors.joining(" AND ")),
+        tables);
+  }
+
+  /** The names that this select list gives with AS. */
+  Set<String> aliases() {
+    return tree.valueStream()
+        .map(item -> Column.fold(item.path("alias").asText()))
+        .filter(alias -> !alias.isEmpty())
+        .collect(Collectors.toSet());
+  }
+
+  /** Whether this select list gives the column's name to anything but the column. */
+  boolean redefines(String column) {
+    String name = Column.fold(column);
+    return (aliases().contains(name) && !name.equals(copies.get(name)))
+        || tree.findValues("replace_list").stream()
+            .flatMap(JsonNode::valueStream)
+            .anyMatch(entry -> Column.fold(entry.path("key").asText()).equals(name));
+  }
+
+  /** Whether this select list gives the column under its own name. */
+  boolean gives(String column) {
+    String name = Column.fold(column);
+    return name.equals(copies.get(name)) || (stars > 0 && !excluded.contains(name));
+  }
+
+  boolean hasStar() {
+    return stars > 0 && !starsAreNarrowed;
+  }
+
+  /**
+   * Whether it has an expression of one of these classes or types, as DuckDB's parser names them.
+   */
+  boolean has(String kinds) {
+    return Stream.of("class", "type")
+        .flatMap(field -> tree.findValuesAsText(field).stream())
+        .anyMatch(kind -> kind.matches(kinds));
   }
 
   static Clause expression(Engine engine, String option, String sql, Set<String> tables) {
@@ -187,7 +272,7 @@ final class Clause {
   }
 
   private boolean isCopied(String name) {
-    return copies.containsValue(name) || stars > 1 || (stars == 1 && !excluded.contains(name));
+    return copies.containsValue(name) || (hasStar() && (stars > 1 || !excluded.contains(name)));
   }
 
   /** The source column that an output copies unchanged, if it does. */
@@ -373,7 +458,7 @@ final class Clause {
 
   RuntimeException notRowByRow(String what) {
     return refusal(
-        "works row by row, so it cannot use %s. Pull the rows, then use `winnow query`"
+        "works row by row, so it cannot use %s. Use --group-by and --aggregate, or pull the rows and then use `winnow query`"
             .formatted(what));
   }
 

@@ -1,11 +1,9 @@
 package dev.winnow.query;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.winnow.support.Json;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Cuts a filter into terms that every matching row passes. */
@@ -17,7 +15,7 @@ final class Conjuncts {
     return split(filter.tree).flatMap(term -> expand(filter, term, columns)).toList();
   }
 
-  private static Stream<JsonNode> split(JsonNode filter) {
+  static Stream<JsonNode> split(JsonNode filter) {
     return filter.path("type").asText().equals("CONJUNCTION_AND")
         ? filter.path("children").valueStream().flatMap(Conjuncts::split)
         : Stream.of(filter);
@@ -38,25 +36,12 @@ final class Conjuncts {
         .map(name -> substitute(term, name));
   }
 
-  private static JsonNode substitute(JsonNode node, String column) {
-    if (ColumnsStar.isPlain(node)) {
-      ObjectNode reference =
-          Json.MAPPER
-              .createObjectNode()
-              .put("class", "COLUMN_REF")
-              .put("type", "COLUMN_REF")
-              .put("alias", "");
-      reference.putArray("column_names").add("data").add(column);
-      return reference;
-    } else if (node.isArray()) {
-      ArrayNode copy = Json.MAPPER.createArrayNode();
-      node.forEach(item -> copy.add(substitute(item, column)));
-      return copy;
-    } else if (node.isObject()) {
-      ObjectNode copy = Json.MAPPER.createObjectNode();
-      node.forEachEntry((name, value) -> copy.set(name, substitute(value, column)));
-      return copy;
-    }
-    return node;
+  private static JsonNode substitute(JsonNode term, String column) {
+    return SqlParser.replacing(
+        term,
+        node ->
+            ColumnsStar.isPlain(node)
+                ? Optional.of(SqlParser.columnNamed("data", column))
+                : Optional.empty());
   }
 }

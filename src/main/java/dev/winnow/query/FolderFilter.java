@@ -139,7 +139,11 @@ public final class FolderFilter {
         list ->
             keys.find(list.column())
                 .ifPresent(
-                    key -> tests.add("coalesce(" + list.predicate(key.type()) + ", false)")));
+                    key ->
+                        tests.add(
+                            "coalesce("
+                                + list.predicate(Sql.name(key.name()), key.type())
+                                + ", false)")));
     String day = "NULL";
     if (query.date != null && readsOnly(query.date, keys)) {
       String value = "(" + Sql.userSql(query.date.sql) + ")";

@@ -136,8 +136,10 @@ public final class Pushdown {
     for (ValueList list : bound.query.lists) {
       all.add(
           new Term(
-              positions(list.column()::equalsIgnoreCase),
-              () -> Optional.of(list.predicate(bound.typeOf(list.column())))));
+              positions(name -> bound.query.tests(list, name)),
+              () ->
+                  Optional.of(bound.predicateOf(list))
+                      .filter(sql -> bound.isRepeatable(bound.query.valueOf(list)))));
     }
     String dateColumn = bound.datePartitionColumn();
     if (!dates.isAll() && bound.query.date == null && dateColumn != null) {
@@ -202,7 +204,7 @@ public final class Pushdown {
     List<Condition> parts =
         new ArrayList<>(
             List.of(extractor.ofAll(conjuncts.stream().map(part -> part.tree).toList())));
-    query.lists.forEach(list -> parts.add(list.condition(bound.typeOf(list.column()), extractor)));
+    query.lists.forEach(list -> parts.add(list.condition(bound.typeOf(list), extractor)));
     String dateColumn =
         query.date == null
             ? bound.datePartitionColumn()

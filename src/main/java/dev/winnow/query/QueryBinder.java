@@ -9,6 +9,7 @@ import dev.winnow.model.Schema;
 import dev.winnow.model.SqlType;
 import dev.winnow.model.SqlType.Nested;
 import dev.winnow.model.SqlType.Plain;
+import dev.winnow.relation.Relation;
 import dev.winnow.support.Failures;
 import dev.winnow.support.Words;
 import java.util.ArrayList;
@@ -46,17 +47,26 @@ final class QueryBinder {
             + BatchSql.ROW
             + ", "
             + (known.has(Partitioning.KEY_COLUMN) ? "" : "'' AS " + Partitioning.KEY_COLUMN + ", ");
-    this.noRows =
-        " FROM (SELECT %s WHERE false) data"
-            .formatted(
-                Sql.join(
-                    known.columns(),
-                    c -> Sql.cast("NULL", c.type()) + " AS " + Sql.name(c.name())));
+    this.noRows = " FROM " + noRowsOf(known);
     query.declaredTypes().forEach(column -> requireColumn("--types", column.name()));
-    query.lists.forEach(list -> requireColumn(list.option(), list.column()));
+    query.lists.stream()
+        .filter(list -> query.testedBy(list).isEmpty())
+        .forEach(list -> requireColumn(list.option(), list.column()));
   }
 
-  /** The columns that the select list gives. */
+  /** A table named {@code data}. */
+  static String noRowsOf(Schema columns) {
+    return Relation.empty(columns).sql() + " data";
+  }
+
+  SqlType typeOf(Clause expression) {
+    Schema described =
+        describe(
+            expression, "SELECT " + leading + "(" + Sql.userSql(expression.sql) + ")" + noRows);
+    return described.get(described.size() - 1).type();
+  }
+
+  /** The columns that the select list gives, at the types that SQL gives them. */
   Schema selected() {
     List<Column> columns =
         describe(query.select, "SELECT " + leading + Sql.userSql(query.select.sql) + noRows)
@@ -71,40 +81,48 @@ final class QueryBinder {
                   "--select gives another column the name of the column \"%s\". Put a comma before it to select both, or AS to rename."
                       .formatted(alias));
             });
+    var selected = new Schema(columns);
+    requireDistinctNames("--select", selected);
+    return selected;
+  }
+
+  static void requireDistinctNames(String option, Schema columns) {
     Set<String> names = new HashSet<>();
-    for (Column column : columns) {
-      if (!names.add(Column.fold(column.name()))) {
+    for (String name : columns.names()) {
+      if (!names.add(Column.fold(name))) {
         throw Failures.request(
-            "--select gives two columns named \"%s\". Rename one with AS, or use * REPLACE (... AS %<s)."
-                .formatted(column.name()));
+            "%s gives two columns named \"%s\". Rename one with AS%s."
+                .formatted(
+                    option,
+                    name,
+                    option.equals("--select") ? ", or use * REPLACE (... AS " + name + ")" : ""));
       }
     }
-    return new Schema(columns).map(column -> column.withType(column.type().storable()));
   }
 
-  List<String> missingFrom(Schema selected, List<String> partitionBy) {
-    return partitionBy.stream()
-        .filter(name -> !selected.has(name))
-        .map(name -> sourceColumn(selected, name).name())
-        .toList();
+  /** The named columns that the select list does not give. */
+  Schema missingFrom(Schema selected, List<String> names) {
+    return new Schema(
+        names.stream()
+            .filter(name -> !selected.has(name))
+            .map(name -> sourceColumn(selected, name))
+            .distinct()
+            .toList());
   }
 
-  Schema withPartitionColumns(Schema selected, List<String> partitionBy) {
-    List<Column> columns = new ArrayList<>(selected.columns());
-    missingFrom(selected, partitionBy).forEach(name -> columns.add(sourceColumn(selected, name)));
-    var output = new Schema(columns);
+  static void checkPartitioning(Schema output, List<String> partitionBy) {
     if (partitionBy.stream().map(Column::fold).distinct().count() < partitionBy.size()) {
       throw Failures.request("--partition-by names a column twice. Name each once.");
     }
     for (String name : partitionBy) {
-      SqlType type = output.find(name).orElseThrow().type();
+      SqlType type =
+          output.find(name).orElseThrow(() -> noColumn("--partition-by", name, output)).type();
       if (type instanceof Nested) {
         throw Failures.request(
             "--partition-by cannot use \"%s\", which is %s. Select one value of it under an alias, and name that."
                 .formatted(name, type));
       }
     }
-    return output;
   }
 
   private Column sourceColumn(Schema selected, String name) {
@@ -131,13 +149,21 @@ final class QueryBinder {
                 .formatted(result));
       }
     }
+    AliasFilter aliases = query.aliasFilter;
+    if (aliases != null) {
+      describe(
+          aliases.late(),
+          aliases.applyTo(
+              "SELECT "
+                  + leading
+                  + aliases.carriedList()
+                  + Sql.userSql(query.select.sql)
+                  + noRows));
+    }
     if (query.date == null) {
       return null;
     }
-    Schema date =
-        describe(
-            query.date, "SELECT " + leading + "(" + Sql.userSql(query.date.sql) + ")" + noRows);
-    SqlType type = date.get(date.size() - 1).type();
+    SqlType type = typeOf(query.date);
     if (!DateFilter.canFilter(type)) {
       throw Failures.request(
           "--date-column gives %s, not a date. For seconds since 1970, use --date-column \"to_timestamp(%s)\"."
@@ -164,8 +190,21 @@ final class QueryBinder {
   }
 
   private static void requireNoAggregate(SqlFailure failure, Clause clause) {
-    if (failure.reason().matches("(?s).*(GROUP BY clause|cannot contain aggregates).*")) {
+    if (showsAggregate(failure)) {
       throw clause.notRowByRow("an aggregate");
+    }
+  }
+
+  private static boolean showsAggregate(SqlFailure failure) {
+    return failure.reason().matches("(?s).*(GROUP BY clause|cannot contain aggregates).*");
+  }
+
+  static boolean isAggregate(Engine engine, String expression, Schema columns) {
+    try {
+      engine.describe("SELECT 1 FROM " + noRowsOf(columns) + " WHERE (" + expression + ") IS NULL");
+      return false;
+    } catch (SqlFailure failure) {
+      return showsAggregate(failure);
     }
   }
 
@@ -182,34 +221,50 @@ final class QueryBinder {
     try {
       return query.engine.describe(statement);
     } catch (SqlFailure failure) {
-      Matcher missing = NO_COLUMN.matcher(failure.reason());
-      if (missing.find()) {
-        throw noColumn(clause.option, missing.group(1), known);
-      }
       requireNoAggregate(failure, clause);
-      Matcher extension = EXTENSION.matcher(failure.reason());
-      if (extension.find()) {
-        throw Failures.request(
-            "%s needs DuckDB's %s extension, which winnow does not load. Pull with a coarser filter, such as a range of latitude and longitude, and apply that function afterwards."
-                .formatted(clause.option, extension.group(1)));
-      } else if (LIKE_ON_A_NUMBER.matcher(failure.reason()).find()) {
-        throw Failures.request(
-            clause.option
-                + " uses LIKE on a column that is not text. Write CAST(column AS VARCHAR) LIKE"
-                + " '...', or add --types column=VARCHAR.");
-      }
-      String reason =
-          failure.reason().replaceFirst("(?s)\\s*(\\\\u0009)?Candidate functions.*", "");
-      throw Failures.request(
-          "%s does not fit the data: %s\n%s"
-              .formatted(
-                  clause.option,
-                  reason,
-                  failure
-                      .cure()
-                      .orElse(
-                          "`winnow schema` shows the columns' types, and --types changes them.")));
+      throw explain(failure, clause.option, known);
     }
+  }
+
+  static Schema describe(Engine engine, String option, String statement, Schema columns) {
+    try {
+      return engine.describe(statement);
+    } catch (SqlFailure failure) {
+      throw showsAggregate(failure)
+          ? Failures.request(
+              option
+                  + " has a column outside any aggregate. Add it to --group-by, or put it in one,"
+                  + " such as min(...).")
+          : explain(failure, option, columns);
+    }
+  }
+
+  private static RuntimeException explain(SqlFailure failure, String option, Schema known) {
+    Matcher missing = NO_COLUMN.matcher(failure.reason());
+    if (missing.find()) {
+      return noColumn(option, missing.group(1), known);
+    }
+    Matcher extension = EXTENSION.matcher(failure.reason());
+    if (extension.find()) {
+      return Failures.request(
+          "%s needs DuckDB's %s extension, which winnow does not load. Pull with a coarser filter, such as a range of latitude and longitude, and apply that function afterwards."
+              .formatted(option, extension.group(1)));
+    } else if (LIKE_ON_A_NUMBER.matcher(failure.reason()).find()) {
+      return Failures.request(
+          option
+              + " uses LIKE on a column that is not text. Write CAST(column AS VARCHAR) LIKE"
+              + " '...', or add --types column=VARCHAR.");
+    }
+    String reason = failure.reason().replaceFirst("(?s)\\s*(\\\\u0009)?Candidate functions.*", "");
+    return Failures.request(
+        "%s does not fit the data: %s\n%s"
+            .formatted(
+                option,
+                reason,
+                failure
+                    .cure()
+                    .orElse(
+                        "`winnow schema` shows the columns' types, and --types changes them.")));
   }
 
   private void requireColumn(String option, String name) {

@@ -13,6 +13,7 @@ import dev.winnow.support.Json;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** Parses the user's SQL with DuckDB's own parser, and makes sure that it stays in its place. */
@@ -80,8 +81,9 @@ public final class SqlParser {
     if (!plain) {
       throw Failures.request(
           option
-              + " takes expressions that work row by row, and no further clause or statement."
-              + " For DISTINCT, GROUP BY, ORDER BY or LIMIT, pull first and use `winnow query`.");
+              + " takes expressions that work row by row, and no further clause or statement. For"
+              + " groups, use --group-by; for ORDER BY or LIMIT, pull first and use `winnow"
+              + " query`.");
     }
   }
 
@@ -99,7 +101,54 @@ public final class SqlParser {
     }
   }
 
-  private static JsonNode withoutLocations(JsonNode tree) {
+  /** An item of a select list or a term as SQL, without its alias and in brackets. */
+  static String printed(Engine engine, String option, JsonNode expression) {
+    return "("
+        + textOf(engine, withoutAlias(expression))
+            .orElseThrow(
+                () ->
+                    Failures.request(
+                        option
+                            + " has an expression that winnow cannot take apart. Write it more"
+                            + " plainly, or give it an alias in --select."))
+        + ")";
+  }
+
+  static JsonNode withoutAlias(JsonNode expression) {
+    return expression.<ObjectNode>deepCopy().put("alias", "");
+  }
+
+  static JsonNode columnNamed(String... path) {
+    ObjectNode reference =
+        Json.MAPPER
+            .createObjectNode()
+            .put("class", "COLUMN_REF")
+            .put("type", "COLUMN_REF")
+            .put("alias", "");
+    Stream.of(path).forEach(reference.putArray("column_names")::add);
+    return reference;
+  }
+
+  /** A copy of a tree, with other nodes in the place of the uppermost for which there are any. */
+  static JsonNode replacing(JsonNode node, Function<JsonNode, Optional<JsonNode>> replacement) {
+    if (node.isArray()) {
+      ArrayNode copy = Json.MAPPER.createArrayNode();
+      node.forEach(item -> copy.add(replacing(item, replacement)));
+      return copy;
+    } else if (!node.isObject()) {
+      return node;
+    }
+    return replacement
+        .apply(node)
+        .orElseGet(
+            () -> {
+              ObjectNode copy = Json.MAPPER.createObjectNode();
+              node.forEachEntry((name, value) -> copy.set(name, replacing(value, replacement)));
+              return copy;
+            });
+  }
+
+  static JsonNode withoutLocations(JsonNode tree) {
     JsonNode copy = tree.deepCopy();
     forgetLocations(copy);
     return copy;

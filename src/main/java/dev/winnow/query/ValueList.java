@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The values of one {@code --in} or {@code --not-in}, held in a table of the session. */
@@ -41,6 +42,7 @@ public final class ValueList {
   private final Sense sense;
   private final String table = "list_" + Disk.uniqueName();
   private final long size;
+  private final String identity;
   private final boolean widthIsKnown;
   private final Map<SqlType, Typed> byType = new ConcurrentHashMap<>();
 
@@ -66,6 +68,11 @@ public final class ValueList {
             "CREATE OR REPLACE TABLE %s AS SELECT DISTINCT %s AS item FROM (SELECT %s AS item FROM %s) WHERE trim(item) <> ''"
                 .formatted(
                     table, padded, source.isTyped() ? text : Sql.trimmed(text), source.sql()));
+    String digest =
+        engine.value("SELECT coalesce(bit_xor(md5_number_lower(item)), 0) FROM " + table);
+    this.identity =
+        "%s %s (%s values, digest %s)"
+            .formatted(column, sense == Sense.IN ? "in" : "not in", size, digest);
     engine.run("CREATE TABLE " + table + "_matched (item VARCHAR)");
     if (size == 0 && sense == Sense.IN) {
       throw Failures.request(
@@ -77,16 +84,22 @@ public final class ValueList {
     return column;
   }
 
-  Sense sense() {
+  public Sense sense() {
     return sense;
+  }
+
+  /** Its values, as a query of one column of text. */
+  public String values() {
+    return "SELECT item FROM " + table + " ORDER BY item";
   }
 
   /** The same for lists that select the same rows, however they were saved. */
   public String identity() {
-    String digest =
-        engine.value("SELECT coalesce(bit_xor(md5_number_lower(item)), 0) FROM " + table);
-    return "%s %s (%s values, digest %s)"
-        .formatted(column, sense == Sense.IN ? "in" : "not in", size, digest);
+    return identity;
+  }
+
+  public static String identityOf(List<ValueList> lists) {
+    return lists.stream().map(ValueList::identity).sorted().collect(Collectors.joining("; "));
   }
 
   String option() {
@@ -130,8 +143,8 @@ public final class ValueList {
   }
 
   /** A null is in no list, so {@code --not-in} keeps it. */
-  String predicate(SqlType type) {
-    String isIn = "%s IN (SELECT typed FROM %s)".formatted(Sql.name(column), at(type).table());
+  String predicate(String value, SqlType type) {
+    String isIn = "%s IN (SELECT typed FROM %s)".formatted(value, at(type).table());
     return sense == Sense.IN ? isIn : "NOT coalesce(" + isIn + ", false)";
   }
 

@@ -8,6 +8,7 @@ import dev.winnow.model.PartitionRows;
 import dev.winnow.model.RowRuns;
 import dev.winnow.model.Schema;
 import dev.winnow.model.SqlType.Plain;
+import dev.winnow.model.StagedRows;
 import dev.winnow.parquet.DeltaEncoding;
 import dev.winnow.parquet.Footer;
 import dev.winnow.support.Disk;
@@ -16,6 +17,7 @@ import dev.winnow.support.Words;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Supplier;
@@ -94,6 +96,26 @@ public final class Encoder {
         () -> List.of(file));
   }
 
+  /** Parquet lacks some types, such as enums; the file itself says what they became. */
+  public Schema asStored(Schema columns, Path file) {
+    Schema written = engine.schemaOf(file);
+    return columns.map(
+        column -> column.withType(written.get(columns.indexOf(column.name())).type()));
+  }
+
+  /**
+   * Writes partial results, and notes which sources they are of. The encoder must not partition.
+   */
+  public StagedRows writePartials(String query, Schema columns, Path file) {
+    long rows = write(query, file);
+    Schema stored = asStored(columns, file);
+    return new StagedRows(
+        rows == 0 ? List.of(new EncodedFile(file, null)) : describe(List.of(file), stored),
+        rows,
+        stored,
+        stored);
+  }
+
   /** {@code copy} takes the options of a COPY, and may be run twice. */
   private long portably(ToLongFunction<String> copy, Supplier<List<Path>> written) {
     String options = RelationWriter.parquetOptions(engine, rowGroupSize);
@@ -155,7 +177,13 @@ public final class Encoder {
   }
 
   private static List<Path> filesIn(Path folder) {
-    return Disk.tree(folder).stream().filter(Files::isRegularFile).toList();
+    // A partition's files are numbered in the order of their rows.
+    return Disk.tree(folder).stream()
+        .filter(Files::isRegularFile)
+        .sorted(
+            Comparator.<Path>comparingInt(file -> file.toString().length())
+                .thenComparing(Comparator.naturalOrder()))
+        .toList();
   }
 
   /** The partition columns as text, and a constant, so that there is always one. */

@@ -45,6 +45,11 @@ public final class RelationWriter {
     }
   }
 
+  /** For winnow's own use, so no type is changed for the sake of other readers. */
+  public static long asItIs(Engine engine, String query, Path file) {
+    return copy(engine, "(" + query + ")", file, parquetOptions(engine, STAGED_GROUP_ROWS));
+  }
+
   public static long csv(Engine engine, Relation rows, Path file) {
     return copy(engine, rows.sql(), file, "FORMAT csv, HEADER true, COMPRESSION none");
   }

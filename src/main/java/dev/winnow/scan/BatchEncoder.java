@@ -12,6 +12,7 @@ import dev.winnow.model.SqlType;
 import dev.winnow.model.SqlType.Decimal;
 import dev.winnow.model.SqlType.Plain;
 import dev.winnow.model.StagedRows;
+import dev.winnow.query.Aggregation;
 import dev.winnow.query.Batch;
 import dev.winnow.query.BatchSql;
 import dev.winnow.query.BoundQuery;
@@ -53,7 +54,9 @@ final class BatchEncoder {
   BatchEncoder(BoundQuery bound, int rowGroupSize, EncodingPlan plan, Messages messages) {
     this.bound = bound;
     this.engine = bound.query.engine;
-    this.encoder = new Encoder(engine, bound.partitionBy(), rowGroupSize);
+    this.encoder =
+        new Encoder(
+            engine, bound.query.isAggregated() ? List.of() : bound.partitionBy(), rowGroupSize);
     this.plan = plan;
     this.messages = messages;
   }
@@ -67,7 +70,10 @@ final class BatchEncoder {
     Projection projection =
         projections.computeIfAbsent(
             List.of(batch.columns(), batch.locations().size() > 1, sql.numbersRows()),
-            shape -> project(engine.describe(sql.select())));
+            shape -> project(engine.describe(sql.columns())));
+    if (bound.aggregation().isPresent()) {
+      return stagePartials(sql, projection, bound.aggregation().get(), file);
+    }
     Schema output = projection.output();
     StagedRows staged =
         WholeNumbers.asIntegers(
@@ -102,6 +108,35 @@ final class BatchEncoder {
             inferred(staged.schema(), file, csv.rules().withNullMarkers()));
   }
 
+  /** The partial results hold no listed value, so the matches take a statement of their own. */
+  private StagedRows stagePartials(
+      BatchSql sql, Projection projection, Aggregation aggregation, Path file) {
+    String selected =
+        "(%s) selected(%s)"
+            .formatted(sql.select(), Sql.numbered(projection.selected().size(), i -> "o" + i));
+    List<String> columns = new ArrayList<>(List.of("o0 AS " + BatchSql.SOURCE));
+    projection
+        .positions()
+        .forEach(
+            position ->
+                columns.add(
+                    "o"
+                        + position
+                        + " AS "
+                        + Sql.name(projection.selected().get(position).name())));
+    StagedRows staged =
+        encoder.writePartials(
+            aggregation.stagedPartialsOf(
+                "(SELECT " + String.join(", ", columns) + " FROM " + selected + ")"),
+            aggregation.partials(),
+            file);
+    List<ValueList> lists = bound.includedLists();
+    for (int i = 0; staged.rows() > 0 && i < lists.size(); i++) {
+      lists.get(i).noteMatches("SELECT o" + (BatchSql.LEADING_COLUMNS + i) + " FROM " + selected);
+    }
+    return staged;
+  }
+
   private StagedRows write(
       BatchSql sql, Projection projection, Schema types, long readBytes, Path file) {
     // Where the file gives back other types than were written, its row groups might not suit others
@@ -122,8 +157,12 @@ final class BatchEncoder {
     }
     long rows =
         encoder.write(
-            "SELECT * EXCLUDE (place) FROM (" + select(sql, projection, types) + ")", file);
-    Schema stored = storedSchemas.computeIfAbsent(types, first -> asStored(types, file));
+            "SELECT * EXCLUDE (place) FROM ("
+                + select(sql, projection, types)
+                + ")"
+                + (sql.numbersRows() && sql.mayReorder() ? " ORDER BY source, place" : ""),
+            file);
+    Schema stored = storedSchemas.computeIfAbsent(types, first -> encoder.asStored(types, file));
     List<EncodedFile> files = List.of(new EncodedFile(file, null));
     if (rows >= MANY_ROWS || Disk.size(file) >= Encoder.LEAST_GROUP_BYTES) {
       String written = "FROM " + Sql.parquet(List.of(file));
@@ -175,22 +214,12 @@ final class BatchEncoder {
           firstAdded + (i + bound.addedColumns().size()) % (selected.size() - firstAdded);
       Column column = selected.get(position);
       if (!column.name().equals(BatchSql.SOURCE) && !column.name().equals(BatchSql.ROW)) {
-        if (column.type().equals(SqlType.Other.INTERVAL)) {
-          messages.notice(
-              "\"%s\" is an interval, which Polars, pandas and R cannot open, so it is written as text. For seconds, select epoch(...) of it."
-                  .formatted(column.name()));
-        }
+        bound.noteIfInterval(column, messages);
         output.add(column.withType(column.type().storable()));
         positions.add(position);
       }
     }
     return new Projection(selected, new Schema(output), positions);
-  }
-
-  /** Parquet lacks some types, such as enums; the file itself says what they became. */
-  private Schema asStored(Schema output, Path file) {
-    Schema written = engine.schemaOf(file);
-    return output.map(column -> column.withType(written.get(output.indexOf(column.name())).type()));
   }
 
   /** A copied text column takes the sample's type, widened until it holds every staged value. */

@@ -35,7 +35,6 @@ final class FailureDiagnosis {
             : failure
                 .cure()
                 .orElse("Change the SQL to allow for that value, for instance with TRY(...).");
-    return Failures.request(
-        "the query fails on " + split.file() + ": " + failure.reason() + "\n" + cure);
+    return new FileFailure(FileFailure.Kind.QUERY_FAILED, failure.reason() + "\n" + cure);
   }
 }

@@ -35,6 +35,11 @@ public final class ScanPipeline {
     Stages create(BoundQuery query, RowSink sink, Outcomes outcomes);
   }
 
+  /**
+   * A query that fails on more splits than this, and on most, is at fault for more than a bad cell.
+   */
+  private static final int MAX_FAILED_QUERIES = 8;
+
   private final Tasks tasks;
   private final int maxWorkers;
   private final Fetcher fetcher;
@@ -47,6 +52,8 @@ public final class ScanPipeline {
   private final Map<FileId, OpenFile> openFiles = new ConcurrentHashMap<>();
   private final Map<FileId, FileFailure> failures = new ConcurrentHashMap<>();
   private final AtomicLong priorities = new AtomicLong();
+  private final AtomicLong stagedSplits = new AtomicLong();
+  private final AtomicLong failedQueries = new AtomicLong();
   private final Set<FileId> added = new HashSet<>();
   private final Queue<Split> queue = new ArrayDeque<>();
   private int workers;
@@ -258,6 +265,7 @@ public final class ScanPipeline {
   private final class Reports implements Outcomes {
     @Override
     public void staged(List<Split> splits, long rows) {
+      stagedSplits.addAndGet(splits.size());
       tracker.read(splits, rows);
     }
 
@@ -265,6 +273,10 @@ public final class ScanPipeline {
     public void failed(Split split, Throwable thrown) {
       if (thrown instanceof FileFailure failure) {
         failures.putIfAbsent(split.id(), failure.in(split.file()));
+        if (failure.kind() == FileFailure.Kind.QUERY_FAILED
+            && failedQueries.incrementAndGet() > Math.max(MAX_FAILED_QUERIES, stagedSplits.get())) {
+          stop(Failures.ofFiles(List.copyOf(failures.values())));
+        }
       } else {
         stop(Failures.of(thrown));
       }

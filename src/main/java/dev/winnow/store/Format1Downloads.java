@@ -78,7 +78,8 @@ public final class Format1Downloads {
                 TypeOrigin.STORED,
                 "",
                 null,
-                null));
+                null,
+                false));
         files.add(
             OutputFile.downloaded(
                 new StagedFile("none", Disk.size(file), "", 0, id, 1, path, false, null),

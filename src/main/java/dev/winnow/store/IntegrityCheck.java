@@ -1,9 +1,7 @@
 package dev.winnow.store;
 
 import dev.winnow.io.LocalParquet;
-import dev.winnow.model.Span;
 import dev.winnow.model.Spans;
-import dev.winnow.store.journal.IngestedFile;
 import dev.winnow.store.journal.JournalEntry;
 import dev.winnow.store.journal.OutputFile;
 import dev.winnow.store.journal.StagedFile;
@@ -90,15 +88,18 @@ public final class IntegrityCheck {
     return paths;
   }
 
-  /** The staged source files whose rows are missing or damaged. */
-  static Spans damagedStaging(OutputFolder folder, StoreState state) {
-    List<Span> affected = new ArrayList<>();
-    for (StagedFile file : state.stagedFiles()) {
-      Path path = folder.staged().resolve(file.name());
-      if (!Files.exists(path) || !Disk.checksum(path).equals(file.checksum())) {
-        affected.addAll(file.sources().list());
-      }
-    }
-    return Spans.of(affected).intersect(IngestedFile.idsOf(state.stagedSources()));
+  /** Missing ones too. */
+  static List<StagedFile> damagedStaging(OutputFolder folder, StoreState state) {
+    return state.stagedFiles().stream()
+        .filter(
+            file -> {
+              Path path = folder.staged().resolve(file.name());
+              return !Files.exists(path) || !Disk.checksum(path).equals(file.checksum());
+            })
+        .toList();
+  }
+
+  static Spans sourcesOf(List<StagedFile> files) {
+    return Spans.of(files.stream().flatMap(file -> file.sources().list().stream()).toList());
   }
 }

@@ -145,6 +145,11 @@ public record OutputFolder(Path data, Path state) {
     return state.resolve("set-aside");
   }
 
+  /** Copies of the lists, side tables and area of the request. */
+  public Path inputs() {
+    return state.resolve("inputs");
+  }
+
   Path shards() {
     return state.resolve("shards");
   }
@@ -167,6 +172,11 @@ public record OutputFolder(Path data, Path state) {
     return new OutputFolder(state.resolve("next"), state.resolve("next" + SUFFIX));
   }
 
+  /** The last replacement that was given up for another, which may still take over its rows. */
+  OutputFolder abandoned() {
+    return new OutputFolder(state.resolve("abandoned"), state.resolve("abandoned" + SUFFIX));
+  }
+
   /** The files in the output folder, by their paths below it. */
   public List<String> presentFiles() {
     return Disk.tree(data).stream()
@@ -182,5 +192,12 @@ public record OutputFolder(Path data, Path state) {
           "%s holds files that winnow did not write, or whose state folder %s is gone: %s. Move them away, or choose another --out."
               .formatted(data, state.getFileName(), Words.some(foreign, 3, ", ")));
     }
+  }
+
+  void deleteStagedOutside(StoreState state) {
+    Set<String> known = state.stagedNames();
+    Disk.children(staged()).stream()
+        .filter(file -> !known.contains(String.valueOf(file.getFileName())))
+        .forEach(Disk::deleteTree);
   }
 }

@@ -89,7 +89,8 @@ public final class OutputLease implements AutoCloseable {
 
   public void replace() {
     Swap.begin(folder);
-    store = null;
+    // Opening it deletes the staged files of the pull that is gone.
+    store = new Store(folder, Holdings.NONE, messages);
   }
 
   private Store openCurrent(RequestIdentity identity) {
@@ -170,7 +171,9 @@ public final class OutputLease implements AutoCloseable {
   private boolean isUnused() {
     boolean noJournal =
         store == null ? !Files.exists(folder.journal()) : store.state().holdsNothing();
-    List<Path> ours = List.of(folder.lock(), folder.journal(), folder.staged(), folder.outgoing());
+    List<Path> ours =
+        List.of(
+            folder.lock(), folder.journal(), folder.staged(), folder.outgoing(), folder.inputs());
     return noJournal && ours.containsAll(Disk.children(folder.state()));
   }
 }

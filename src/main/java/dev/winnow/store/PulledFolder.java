@@ -85,6 +85,14 @@ public final class PulledFolder {
             + " again to finish it");
   }
 
+  public StoreState state() {
+    return state;
+  }
+
+  public OutputFolder.Kind kind() {
+    return kind;
+  }
+
   public List<Path> files() {
     return state.files().keySet().stream().map(folder.data()::resolve).toList();
   }
@@ -155,6 +163,16 @@ public final class PulledFolder {
                 path -> !state.files().containsKey(path) && !later.state.files().containsKey(path))
             .toList();
     noteForTheNextRun(damaged.keySet());
+    if (state.isAggregated() && !swapping) {
+      Set<String> stillStaged = later.state.stagedNames();
+      IntegrityCheck.damagedStaging(folder, state).stream()
+          .filter(file -> stillStaged.contains(file.name()))
+          .forEach(
+              file ->
+                  damaged.put(
+                      "../" + folder.state().getFileName() + "/staged/" + file.name(),
+                      "is missing or damaged"));
+    }
     return new Verification(
         kind,
         state.totals(),

@@ -27,6 +27,12 @@ public record RequestIdentity(
     BiPredicate<String, List<FileId>> sameSource) {
   public static final String SOURCE = "source";
 
+  public static final String LISTS = "--in and --not-in";
+  public static final String AREA = "--bbox or --within";
+
+  /** In the message of a refusal for another request. */
+  public static final String CONFLICT = " holds another pull:\n";
+
   /** Starts the option that holds one column's declared type. */
   public static final String TYPE_OF = "--types ";
 
@@ -34,7 +40,8 @@ public record RequestIdentity(
   static final String UNKNOWN_SOURCE = "(not recorded)";
 
   private static final String COMMAND = "command";
-  private static final Set<String> SQL_OPTIONS = Set.of("--select", "--where", "--date-column");
+  private static final Set<String> SQL_OPTIONS =
+      Set.of("--select", "--where", "--date-column", StoreState.AGGREGATE);
 
   /** What a run with this request does with a folder's state. */
   enum Fit {
@@ -85,7 +92,8 @@ public record RequestIdentity(
     return differences(state).stream().allMatch(name -> name.startsWith(TYPE_OF));
   }
 
-  private List<String> differences(StoreState state) {
+  /** The names of the options that differ. */
+  public List<String> differences(StoreState state) {
     Set<String> names = new LinkedHashSet<>(state.request().keySet());
     names.addAll(options.keySet());
     return names.stream().filter(name -> !isSame(name, state)).toList();
@@ -110,7 +118,7 @@ public record RequestIdentity(
   }
 
   Failure conflictWith(StoreState state, Path folder) {
-    var message = new StringBuilder(folder + " holds another pull:\n");
+    var message = new StringBuilder(folder + CONFLICT);
     for (String name : differences(state)) {
       message.append(
           "  %s\n    there: %s\n    now:   %s\n"

@@ -10,6 +10,7 @@ import dev.winnow.model.Schema;
 import dev.winnow.model.Spans;
 import dev.winnow.model.StagedRows;
 import dev.winnow.model.TypeOrigin;
+import dev.winnow.store.journal.Holding;
 import dev.winnow.store.journal.IngestedFile;
 import dev.winnow.store.journal.Journal;
 import dev.winnow.store.journal.JournalEntry;
@@ -22,8 +23,10 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.IntFunction;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -59,6 +62,35 @@ public final class Staging {
 
   /** Makes the progress durable. */
   public void stage(ScannedFiles scanned, Stamp stamp, @Nullable StagedRows rows) {
+    stage(rows, first -> ingested(scanned, stamp, first));
+  }
+
+  /**
+   * Stages source files of another pull, under its ids, as which {@code rows} give them.
+   *
+   * @param schema that of their rows, even if there are none
+   */
+  public void stageReused(
+      StoreState donor,
+      List<Holding> holdings,
+      String signature,
+      boolean keepsOrder,
+      Schema schema,
+      @Nullable StagedRows rows) {
+    stage(
+        rows,
+        first ->
+            renumbered(
+                donor,
+                holdings.stream()
+                    .flatMap(holding -> holding.splits().stream())
+                    .map(split -> split.reused(signature, keepsOrder)),
+                first,
+                own -> schema));
+  }
+
+  /** {@code sourcesFrom} gives the sources in order of id, from the given one on. */
+  private void stage(@Nullable StagedRows rows, IntFunction<List<IngestedFile>> sourcesFrom) {
     List<EncodedFile> encoded = rows == null ? List.of() : rows.files();
     List<String> checksums = encoded.stream().map(file -> Disk.checksum(file.path())).toList();
     encoded.forEach(file -> Disk.sync(file.path()));
@@ -67,7 +99,8 @@ public final class Staging {
     }
     synchronized (store) {
       int first = journal.nextSource();
-      List<IngestedFile> sources = ingested(scanned, stamp, first);
+      List<IngestedFile> sources = sourcesFrom.apply(first);
+      int count = sources.get(sources.size() - 1).id() + 1 - first;
       List<StagedFile> files = new ArrayList<>();
       for (int i = 0; rows != null && i < encoded.size(); i++) {
         Path path = encoded.get(i).path();
@@ -78,13 +111,31 @@ public final class Staging {
                 checksums.get(i),
                 journal.numberOf(rows.stored()),
                 first,
-                sources.size(),
+                count,
                 null,
                 false,
                 encoded.get(i).partition()));
       }
       store.record(new JournalEntry.Staged(sources, files));
     }
+  }
+
+  /** Sources of another journal under this one's numbers. */
+  private List<IngestedFile> renumbered(
+      StoreState other, Stream<IngestedFile> sources, int offset, UnaryOperator<Schema> schemaOf) {
+    List<IngestedFile> own = new ArrayList<>();
+    for (IngestedFile source : sources.sorted(Comparator.comparingInt(IngestedFile::id)).toList()) {
+      Integer provenance =
+          source.provenance() == null
+              ? null
+              : journal.numberOf(other.provenances().get(source.provenance()));
+      own.add(
+          source.renumbered(
+              offset,
+              journal.numberOf(schemaOf.apply(other.schemas().get(source.schema()))),
+              provenance));
+    }
+    return own;
   }
 
   /** Makes the progress durable. */
@@ -137,7 +188,8 @@ public final class Staging {
               scanned.typeOrigin(),
               stamp.signature(),
               provenance,
-              share));
+              share,
+              false));
     }
     return sources;
   }
@@ -168,17 +220,8 @@ public final class Staging {
    */
   void stageAll(StoreState shard) {
     int offset = journal.nextSource();
-    List<IngestedFile> sources = new ArrayList<>();
-    for (IngestedFile source :
-        shard.stagedSources().sorted(Comparator.comparingInt(IngestedFile::id)).toList()) {
-      Integer provenance =
-          source.provenance() == null
-              ? null
-              : journal.numberOf(shard.provenances().get(source.provenance()));
-      sources.add(
-          source.renumbered(
-              offset, journal.numberOf(shard.schemas().get(source.schema())), provenance));
-    }
+    List<IngestedFile> sources =
+        renumbered(shard, shard.stagedSources(), offset, UnaryOperator.identity());
     store.record(
         new JournalEntry.Staged(
             sources,

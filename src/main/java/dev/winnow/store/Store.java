@@ -9,19 +9,16 @@ import dev.winnow.store.journal.Journal;
 import dev.winnow.store.journal.JournalEntry;
 import dev.winnow.store.journal.OutputFile;
 import dev.winnow.store.journal.StagedBytes;
-import dev.winnow.store.journal.StagedFile;
 import dev.winnow.store.journal.StoreState;
 import dev.winnow.support.Disk;
 import dev.winnow.support.Words;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
-import java.util.stream.Collectors;
 
 /**
  * One journal and the files that it accounts for. A file is durable before an entry names it, and
@@ -49,11 +46,7 @@ public final class Store {
     Disk.folder(folder.outgoing());
     Optional.ofNullable(state().pendingIntent()).ifPresent(this::carryOut);
     Disk.children(folder.outgoing()).forEach(Disk::deleteTree);
-    Set<String> known =
-        state().stagedFiles().stream().map(StagedFile::name).collect(Collectors.toSet());
-    Disk.children(folder.staged()).stream()
-        .filter(file -> !known.contains(String.valueOf(file.getFileName())))
-        .forEach(Disk::deleteTree);
+    folder.deleteStagedOutside(state());
   }
 
   public OutputFolder folder() {
@@ -106,15 +99,25 @@ public final class Store {
     if (!findings.copied().isEmpty()) {
       record(new JournalEntry.Holds(List.of(), findings.copied()));
     }
-    Spans forgotten = IntegrityCheck.damagedStaging(folder, state());
-    if (!forgotten.isEmpty()) {
-      commit(JournalEntry.Publish.dropping(forgotten, Spans.NONE, state().layout(), List.of()));
+    Spans affected = IntegrityCheck.sourcesOf(IntegrityCheck.damagedStaging(folder, state()));
+    Spans forgotten = affected.intersect(IngestedFile.idsOf(state().stagedSources()));
+    // Of a published source, only partial results are still staged.
+    Spans needReread =
+        state().isAggregated()
+            ? affected.intersect(Holding.idsOf(state().published()))
+            : Spans.NONE;
+    if (!forgotten.isEmpty() || !needReread.isEmpty()) {
+      commit(JournalEntry.Publish.dropping(forgotten, needReread, state().layout(), List.of()));
     }
   }
 
   /** Takes the files that were found damaged at the start out of the output. */
   public synchronized void dropDamaged() {
-    drop(damaged);
+    // A merged result is written anew as a whole.
+    drop(
+        state().isAggregated() && !damaged.isEmpty()
+            ? List.copyOf(state().files().values())
+            : damaged);
     damaged = List.of();
     Disk.delete(folder.suspects());
   }
@@ -172,6 +175,12 @@ public final class Store {
     }
   }
 
+  public synchronized void recordCommand(JournalEntry.Command command) {
+    if (!command.equals(state().command())) {
+      record(command);
+    }
+  }
+
   public void recordKept(Spans sources) {
     record(new JournalEntry.Kept(sources));
   }
@@ -199,12 +208,12 @@ public final class Store {
 
   /** The commit point of every change to the output folder. */
   public synchronized void commit(JournalEntry.Publish intent) {
-    Set<StagedFile> used = new HashSet<>(state().stagedFiles());
+    Set<String> used = state().stagedNames();
     Disk.syncFolder(folder.outgoing());
     record(intent);
     carryOut(intent);
-    state().stagedFiles().forEach(used::remove);
-    used.forEach(file -> Disk.delete(folder.staged().resolve(file.name())));
+    used.removeAll(state().stagedNames());
+    used.forEach(name -> Disk.delete(folder.staged().resolve(name)));
   }
 
   private void carryOut(JournalEntry.Publish intent) {

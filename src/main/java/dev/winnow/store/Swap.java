@@ -43,6 +43,12 @@ final class Swap {
   static OutputFolder prepare(OutputFolder folder, RequestIdentity identity, String range) {
     OutputFolder next = folder.replacement();
     if (!canResume(folder, identity, range)) {
+      if (Files.isDirectory(next.data()) && !next.readState().published().isEmpty()) {
+        OutputFolder abandoned = folder.abandoned();
+        Stream.of(abandoned.state(), abandoned.data()).forEach(Disk::deleteTree);
+        Disk.move(next.state(), abandoned.state());
+        Disk.move(next.data(), abandoned.data());
+      }
       Disk.delete(next.journal());
       Disk.deleteTree(next.data());
       Disk.deleteTree(next.state());
@@ -82,7 +88,20 @@ final class Swap {
       }
       Disk.syncFolder(Disk.parent(folder.data()));
       RejectLog.copy(next, folder);
-      Stream.of(next.state(), folder.shards(), folder.damaged(), folder.suspects())
+      // Only an aggregated pull has staged files when it is finished.
+      for (Path partial : Disk.children(next.staged())) {
+        Disk.move(
+            partial, Disk.folder(folder.staged()).resolve(String.valueOf(partial.getFileName())));
+      }
+      Disk.syncFolder(Disk.folder(folder.staged()));
+      folder.deleteStagedOutside(committedState(folder));
+      Stream.of(
+              next.state(),
+              folder.abandoned().state(),
+              folder.abandoned().data(),
+              folder.shards(),
+              folder.damaged(),
+              folder.suspects())
           .forEach(Disk::deleteTree);
       Disk.move(committedJournal(folder), folder.journal());
       Disk.syncFolder(folder.state());

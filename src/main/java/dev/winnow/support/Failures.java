@@ -7,7 +7,9 @@ import java.nio.channels.ClosedByInterruptException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.InvalidPathException;
 import java.nio.file.NoSuchFileException;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 
 /** Makes each category of {@link Failure}. */
 public final class Failures {
@@ -50,8 +52,25 @@ public final class Failures {
     return new Failure(failure.category(), file + ": " + failure.getMessage());
   }
 
-  /** One failure for all the files that could not be read. Damage outranks a network fault. */
+  /**
+   * One failure for all the files that could not be read. The query's own fault outranks damage,
+   * and that a network fault.
+   */
   public static Failure ofFiles(List<FileFailure> failures) {
+    Optional<FileFailure> ofTheQuery =
+        failures.stream()
+            .filter(failure -> failure.kind() == FileFailure.Kind.QUERY_FAILED)
+            .min(Comparator.comparing(failure -> String.valueOf(failure.getMessage())));
+    if (ofTheQuery.isPresent()) {
+      return request(
+          ofTheQuery.get().toFailure().getMessage()
+              + "\n"
+              + (failures.size() > 1
+                  ? "In all, " + Words.count(failures.size(), "file") + " failed. "
+                  : "")
+              + "If the folder holds rows of other files, add --overwrite: after TRY or TRY_CAST"
+              + " alone, it reads only the rest.");
+    }
     List<String> reasons =
         failures.stream().map(failure -> String.valueOf(failure.getMessage())).sorted().toList();
     String message =

@@ -9,7 +9,9 @@ public final class FileFailure extends RuntimeException implements Failures.Cate
     UNREACHABLE,
     /** It is no longer the file that was listed; a new listing will tell what took its place. */
     CHANGED,
-    DAMAGED
+    DAMAGED,
+    /** The user's SQL fails on one of its values. */
+    QUERY_FAILED
   }
 
   private final Kind kind;
@@ -38,6 +40,10 @@ public final class FileFailure extends RuntimeException implements Failures.Cate
   @Override
   public Failure toFailure() {
     String message = String.valueOf(getMessage());
-    return kind == Kind.DAMAGED ? Failures.data(message) : Failures.incomplete(message);
+    return switch (kind) {
+      case DAMAGED -> Failures.data(message);
+      case QUERY_FAILED -> Failures.request("the query fails on " + message);
+      case UNREACHABLE, CHANGED -> Failures.incomplete(message);
+    };
   }
 }

@@ -59,6 +59,11 @@ public final class QueryTypes {
     return bound.computeIfAbsent(columns, binder);
   }
 
+  /** For a query that only helps this one. */
+  public BoundQuery bindOther(ParsedQuery other, Schema columns) {
+    return new BoundQuery(other, columns, List.of(), catalog.partitioning());
+  }
+
   public SyncState stateOf(Holdings holdings) {
     return new SyncState(
         holdings.files(),

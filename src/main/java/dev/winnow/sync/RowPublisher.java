@@ -3,19 +3,22 @@ package dev.winnow.sync;
 import dev.winnow.duckdb.Engine;
 import dev.winnow.model.Messages;
 import dev.winnow.options.Settings;
+import dev.winnow.query.Aggregation;
 import dev.winnow.query.BoundQuery;
 import dev.winnow.scan.ProgressTracker;
 import dev.winnow.store.Store;
 import dev.winnow.store.journal.StagedBytes;
 import dev.winnow.store.publish.Change;
 import dev.winnow.store.publish.Publisher;
+import dev.winnow.store.publish.ResultPublisher;
 import dev.winnow.support.Tasks;
+import java.util.Optional;
 import java.util.concurrent.Future;
 import java.util.function.Supplier;
 
 /**
  * Publishes the staged rows of a fetch: in waves while files are read, and at the end of each
- * round.
+ * round. Partial results wait for the end, since each wave would merge them all again.
  */
 public final class RowPublisher {
   private static final int FILES_A_PARTITION_AT_FIRST = 2;
@@ -53,7 +56,9 @@ public final class RowPublisher {
     long published = store.state().totals().bytes();
     while (!Tasks.isDoneWithin(scan, thresholds.pollMillis())) {
       StagedBytes staged = store.stagedBytes();
-      if (output.shard() == null && schedule.isDue(staged, published, tracker.progress())) {
+      if (output.shard() == null
+          && !query.query.isAggregated()
+          && schedule.isDue(staged, published, tracker.progress())) {
         Change change = replan.get().change();
         if (!change.isEmpty()) {
           publish(query, change, FILES_A_PARTITION);
@@ -75,6 +80,20 @@ public final class RowPublisher {
   }
 
   private void publish(BoundQuery query, Change change, int filesAPartition) {
+    Optional<Aggregation> aggregation = query.aggregation();
+    if (aggregation.isPresent()) {
+      new ResultPublisher(
+              store,
+              engine,
+              tasks,
+              new ResultPublisher.Target(
+                  aggregation.get().partials(),
+                  aggregation.get()::merge,
+                  query.partitionBy(),
+                  output.rowGroupSize()))
+          .publish(change);
+      return;
+    }
     var target =
         new Publisher.Target(
             query.output(),

@@ -7,10 +7,12 @@ import dev.winnow.options.Settings;
 import dev.winnow.scan.Split;
 import dev.winnow.source.Selection;
 import dev.winnow.source.SourceFile;
+import dev.winnow.store.journal.Holding;
 import dev.winnow.store.journal.IngestedFile;
 import dev.winnow.support.Failures;
 import java.time.LocalDate;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -94,7 +96,7 @@ public final class Scope {
   }
 
   /** The days that a finished run has pulled. */
-  Dates days() {
+  public Dates days() {
     return range.dates().intersect(keyDays);
   }
 
@@ -123,6 +125,11 @@ public final class Scope {
   Dates partitionDaysOf(IngestedFile source) {
     return Objects.requireNonNullElseGet(
         source.partitionDays(), () -> partitioning.daysCoveredBy(source.file().key()));
+  }
+
+  /** The days for which some held files' rows stand. */
+  public Dates extentOf(List<Holding> holdings) {
+    return Dates.unionOf(holdings.stream().map(holding -> extentOf(holding.source())));
   }
 
   /** The days for which a held file's rows stand. */

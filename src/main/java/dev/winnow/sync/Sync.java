@@ -157,9 +157,7 @@ public final class Sync {
   private synchronized Result finish(SyncPlan plan) {
     boolean complete = policy.shard() == null && plan.hasReadAll();
     if (complete) {
-      Dates daysHeld =
-          Dates.unionOf(
-              store.state().published().stream().map(holding -> scope.extentOf(holding.source())));
+      Dates daysHeld = scope.extentOf(store.state().published());
       Description dataset = catalog.description();
       store.recordStatus(
           status -> status.afterFinish(scope.days(), scope.keyRange(), daysHeld, dataset));

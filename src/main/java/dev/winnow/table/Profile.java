@@ -10,7 +10,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Exact statistics of every column of a relation. */
 public record Profile(long rows, List<ColumnProfile> columns) {
-  private static final int COMMONEST = 5;
+  /** How many commonest values a column gets by default. */
+  public static final int USUAL_TOP = 5;
 
   public record ColumnProfile(
       String name,
@@ -24,7 +25,7 @@ public record Profile(long rows, List<ColumnProfile> columns) {
   public record Frequency(String value, long count) {}
 
   /** A column at a time, so that only one column's distinct values are ever held. */
-  public static Profile of(Engine engine, Relation relation) {
+  public static Profile of(Engine engine, Relation relation, int top) {
     String table = relation.sql();
     if (!relation.isTyped()) {
       // Text would be parsed again for every column.
@@ -34,10 +35,10 @@ public record Profile(long rows, List<ColumnProfile> columns) {
     String rows = table;
     return new Profile(
         Long.parseLong(engine.value("SELECT count(*) FROM " + rows)),
-        relation.schema().columns().stream().map(column -> of(engine, rows, column)).toList());
+        relation.schema().columns().stream().map(column -> of(engine, rows, column, top)).toList());
   }
 
-  private static ColumnProfile of(Engine engine, String rows, Column column) {
+  private static ColumnProfile of(Engine engine, String rows, Column column, int top) {
     String query =
         """
         WITH counts AS MATERIALIZED (SELECT %s AS item, count(*) AS n FROM %s GROUP BY 1),
@@ -47,7 +48,7 @@ public record Profile(long rows, List<ColumnProfile> columns) {
         SELECT nulls, items, low, high, CAST(item AS VARCHAR), n FROM totals LEFT JOIN top ON true ORDER BY n DESC, item
         """;
     List<List<@Nullable String>> found =
-        engine.rows(query.formatted(Sql.name(column.name()), rows, COMMONEST));
+        engine.rows(query.formatted(Sql.name(column.name()), rows, top));
     List<@Nullable String> totals = found.get(0);
     return new ColumnProfile(
         column.name(),

@@ -50,6 +50,17 @@ public final class WholeNumbers {
   }
 
   /**
+   * Whether an output's column has the type that it was given, or the integer type that stands for
+   * it.
+   */
+  public static boolean holds(SqlType published, SqlType given) {
+    return published.equals(given)
+        || (published == Integral.BIGINT
+            && given instanceof Decimal decimal
+            && decimal.scale() == 0);
+  }
+
+  /**
    * Why a decimal of more than 38 digits may not be read, unless the user has declared the floats
    * that DuckDB makes of it.
    */

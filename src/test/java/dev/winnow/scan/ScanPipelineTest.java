@@ -92,8 +92,8 @@ class ScanPipelineTest implements RowSink, Messages {
     var query =
         new ParsedQuery(
             engine,
-            new ParsedQuery.Text(
-                select, where, null, Map.of(), false, TextRules.of(CsvOptions.NONE), Map.of()),
+            new ParsedQuery.Text(select, where, null, List.of(), null),
+            new ParsedQuery.Reading(Map.of(), false, TextRules.of(CsvOptions.NONE), Map.of()),
             List.of(),
             null);
     List<FileTypes> sample =

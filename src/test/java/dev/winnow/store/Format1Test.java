@@ -216,4 +216,28 @@ class Format1Test extends PullTest {
     assertThat(pulled("*")).containsExactly("1|01001", "2|37201", "3|37202");
     verify().succeeds();
   }
+
+  @Test
+  void updateSaysWhatTheStateLacksAndOverwriteReadsAllAgain() throws IOException {
+    open("computed");
+    assertThat(Run.winnow("info", out).succeeds().out())
+        .contains("--where 'n % 2 = 1'", "Also needs  --from and --to");
+    Run.with(service.environment(), "", "update", out).exits(2, "--from and --to");
+    Run.with(
+            service.environment(),
+            "",
+            "update",
+            out,
+            "--dataset",
+            service.http.url(),
+            "--from",
+            "2024-01-03")
+        .succeeds();
+    service.putText("2024-01-04", "a.csv", "n\n7\n8\n");
+    Run.with(service.environment(), "", "update", out).succeeds();
+    assertThat(pulled("n")).containsExactly("1", "3", "5", "7");
+    assertThat(
+            fetch("--where", "n % 2 = 1", "--overwrite", "--json").succeeds().number("files_read"))
+        .isEqualTo(4);
+  }
 }

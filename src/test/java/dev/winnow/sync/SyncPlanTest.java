@@ -74,7 +74,8 @@ class SyncPlanTest {
             TypeOrigin.STORED,
             signature,
             null,
-            null);
+            null,
+            false);
     holdings.add(new Holding(List.of(source), state, kept, state != State.STAGED));
   }
 

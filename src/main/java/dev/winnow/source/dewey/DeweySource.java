@@ -24,7 +24,7 @@ public final class DeweySource implements SourceProvider {
     DatasetAddress address = addressOf(input);
     if (!address.isDeweyOrLoopback() && !input.datasetIsTrusted()) {
       throw Failures.request(
-          "the config file or WINNOW_DATASET points at %s, which is not Dewey, so the API key is not sent there. If you trust it, pass --dataset %s"
+          "the config file, WINNOW_DATASET or the folder's state points at %s, which is not Dewey, so the API key is not sent there. If you trust it, pass --dataset %s"
               .formatted(address.origin(), address.url()));
     }
     String key =

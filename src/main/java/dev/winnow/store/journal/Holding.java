@@ -1,9 +1,12 @@
 package dev.winnow.store.journal;
 
 import dev.winnow.model.FileId;
+import dev.winnow.model.Span;
 import dev.winnow.model.Spans;
+import dev.winnow.model.TypeOrigin;
 import java.util.Collection;
 import java.util.List;
+import java.util.Objects;
 
 /**
  * A source file that a folder holds, and how far it has come.
@@ -37,6 +40,22 @@ public record Holding(List<IngestedFile> splits, State state, boolean kept, bool
 
   public FileId file() {
     return source().file();
+  }
+
+  /**
+   * Whether its splits, by their first row groups, and then their rows in each partition have the
+   * order of a Parquet file.
+   */
+  public boolean isInOrder() {
+    List<Span> hulls =
+        splits.stream()
+            .map(IngestedFile::split)
+            .filter(Objects::nonNull)
+            .map(share -> share.run().groups().hull())
+            .toList();
+    return splits.stream()
+            .allMatch(split -> split.typeOrigin() == TypeOrigin.STORED && !split.shuffled())
+        && Spans.of(hulls).size() == hulls.stream().mapToLong(Span::length).sum();
   }
 
   public boolean isStaged() {

@@ -23,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  * @param signature the types at which the filter ran
  * @param provenance the number of its provenance in the journal; null in format 1
  * @param split null for a whole file
+ * @param shuffled whether its rows may lie in another order within a partition than in the file
  */
 public record IngestedFile(
     @JsonProperty("id") int id,
@@ -34,7 +35,8 @@ public record IngestedFile(
     @JsonProperty("typing") TypeOrigin typeOrigin,
     @JsonProperty("signature") String signature,
     @JsonProperty("provenance") @Nullable Integer provenance,
-    @JsonProperty("split") @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Share split) {
+    @JsonProperty("split") @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Share split,
+    @JsonProperty("shuffled") @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean shuffled) {
   /** {@code reading} is the same for the splits that make up one file: the id of the first. */
   public record Share(@JsonProperty("reading") int reading, @JsonProperty("run") RowGroupRun run) {
     public Share {
@@ -61,7 +63,24 @@ public record IngestedFile(
         typeOrigin,
         signature,
         newProvenance,
-        split == null ? null : new Share(split.reading + offset, split.run));
+        split == null ? null : new Share(split.reading + offset, split.run),
+        shuffled);
+  }
+
+  /** The same reading, for another request that has taken over its rows. */
+  public IngestedFile reused(String otherSignature, boolean keepsOrder) {
+    return new IngestedFile(
+        id,
+        file,
+        dates,
+        untrimmed,
+        partitionDays,
+        schema,
+        typeOrigin,
+        otherSignature,
+        provenance,
+        split,
+        shuffled || !keepsOrder);
   }
 
   public static Spans idsOf(Stream<IngestedFile> sources) {

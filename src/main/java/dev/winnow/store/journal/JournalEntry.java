@@ -23,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "op")
 @JsonSubTypes({
   @JsonSubTypes.Type(value = JournalEntry.Request.class, name = "request"),
+  @JsonSubTypes.Type(value = JournalEntry.Command.class, name = "command"),
   @JsonSubTypes.Type(value = JournalEntry.Sampled.class, name = "sampled"),
   @JsonSubTypes.Type(value = JournalEntry.Status.class, name = "status"),
   @JsonSubTypes.Type(value = JournalEntry.NewSchema.class, name = "schema"),
@@ -38,6 +39,25 @@ public sealed interface JournalEntry {
   record Request(@JsonProperty("options") Map<String, String> options) implements JournalEntry {
     public Request {
       options = Collections.unmodifiableMap(new LinkedHashMap<>(options));
+    }
+  }
+
+  /**
+   * With the request, all that it takes to make the folder again.
+   *
+   * @param dates those of every run that has finished
+   * @param keyRanges the first and the last category key of each; empty text leaves a side open
+   */
+  record Command(
+      @JsonProperty("inputs") Inputs inputs,
+      @JsonProperty("dates") Dates dates,
+      @JsonProperty("keyRanges") List<List<String>> keyRanges)
+      implements JournalEntry {
+    public Command {
+      Objects.requireNonNull(inputs);
+      Objects.requireNonNull(dates);
+      keyRanges = keyRanges.stream().map(range -> List.of(range.get(0), range.get(1))).toList();
+      Objects.checkIndex(0, keyRanges.size());
     }
   }
 

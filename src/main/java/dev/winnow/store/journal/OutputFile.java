@@ -75,6 +75,12 @@ public record OutputFile(
     return runs.list().stream().map(RowRuns.Run::source).toList();
   }
 
+  /** A merged row comes from many. */
+  public OutputFile withoutSources() {
+    return new OutputFile(
+        path, values, rows, bytes, checksum, modified, RowRuns.of(List.of()), stagedAs, found);
+  }
+
   public OutputFile modifiedAt(long time) {
     return new OutputFile(path, values, rows, bytes, checksum, time, runs, stagedAs, found);
   }

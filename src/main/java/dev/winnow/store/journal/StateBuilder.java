@@ -1,5 +1,6 @@
 package dev.winnow.store.journal;
 
+import dev.winnow.model.RowRuns;
 import dev.winnow.model.Schema;
 import dev.winnow.model.Span;
 import dev.winnow.model.Spans;
@@ -25,6 +26,7 @@ final class StateBuilder {
   private static final int ITEMS_A_LINE = 1000;
 
   private Map<String, String> request = Map.of();
+  private JournalEntry.@Nullable Command command;
   private JournalEntry.@Nullable Sampled sampled;
   private JournalEntry.Status status = JournalEntry.Status.NONE;
   private Layout layout = Layout.NONE;
@@ -46,6 +48,8 @@ final class StateBuilder {
   void apply(JournalEntry entry) {
     if (entry instanceof JournalEntry.Request stated) {
       request = stated.options();
+    } else if (entry instanceof JournalEntry.Command stated) {
+      command = stated;
     } else if (entry instanceof JournalEntry.Sampled stated) {
       sampled = stated;
     } else if (entry instanceof JournalEntry.Status stated) {
@@ -78,6 +82,12 @@ final class StateBuilder {
     for (StagedFile file : batch.files()) {
       stagedFiles.add(file);
       nextSource = Math.max(nextSource, file.firstSource() + file.sourceCount());
+      if (StoreState.isAggregated(request) && file.partition() != null) {
+        file.partition().from(file.firstSource()).runs().list().stream()
+            .map(RowRuns.Run::source)
+            .filter(sources::containsKey)
+            .forEach(withRows::set);
+      }
     }
   }
 
@@ -115,13 +125,21 @@ final class StateBuilder {
               .ifPresent(readings::remove);
           Stream.of(staged, needReread, kept, withRows).forEach(ids -> ids.clear(id));
         });
-    stagedFiles.removeIf(
-        file -> staged.get(file.firstSource(), file.firstSource() + file.sourceCount()).isEmpty());
+    stagedFiles.removeIf(file -> !isNeeded(file));
     layout = intent.layout();
     partialPartitions = intent.partial() == null ? partialPartitions : Map.copyOf(intent.partial());
     intent.removed().forEach(files::remove);
     intent.added().forEach(this::add);
     pendingIntent = intent;
+  }
+
+  /** Partial results are needed for as long as any of their sources stands. */
+  private boolean isNeeded(StagedFile file) {
+    int end = file.firstSource() + file.sourceCount();
+    return StoreState.isAggregated(request)
+        ? sources.subMap(file.firstSource(), end).keySet().stream()
+            .anyMatch(id -> !needReread.get(id))
+        : !staged.get(file.firstSource(), end).isEmpty();
   }
 
   private void forEach(Spans ids, IntConsumer action) {
@@ -165,6 +183,7 @@ final class StateBuilder {
   StoreState build() {
     return new StoreState(
         request,
+        command,
         sampled,
         status,
         layout,
@@ -192,7 +211,7 @@ final class StateBuilder {
         splits,
         staged.get(source.id()) ? Holding.State.STAGED : state,
         splits.stream().allMatch(split -> kept.get(split.id())),
-        isAnyIn(splits, withRows));
+        !staged.get(source.id()) && isAnyIn(splits, withRows));
   }
 
   private static boolean isAnyIn(List<IngestedFile> splits, BitSet ids) {
@@ -203,9 +222,7 @@ final class StateBuilder {
   List<JournalEntry> entries() {
     List<JournalEntry> entries =
         new ArrayList<>(List.of(new JournalEntry.Request(request), status));
-    if (sampled != null) {
-      entries.add(sampled);
-    }
+    Stream.of(command, sampled).filter(Objects::nonNull).forEach(entries::add);
     schemas.forEach(schema -> entries.add(new JournalEntry.NewSchema(schema)));
     inLines(provenances).forEach(some -> entries.add(new JournalEntry.NewProvenances(some)));
     Map<Boolean, List<IngestedFile>> byStaged =

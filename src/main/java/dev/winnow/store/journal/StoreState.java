@@ -2,10 +2,16 @@ package dev.winnow.store.journal;
 
 import dev.winnow.model.Description;
 import dev.winnow.model.FileId;
+import dev.winnow.model.RowRuns;
 import dev.winnow.model.Schema;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.ToLongFunction;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +26,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record StoreState(
     Map<String, String> request,
+    JournalEntry.@Nullable Command command,
     JournalEntry.@Nullable Sampled sampled,
     JournalEntry.Status status,
     Layout layout,
@@ -31,6 +38,11 @@ public record StoreState(
     Map<String, OutputFile> files,
     List<StagedFile> stagedFiles,
     Map<String, PartialPartition> partialPartitions) {
+  /** The options of a request that make its staged files partial results, which stay. */
+  public static final String GROUP_BY = "--group-by";
+
+  public static final String AGGREGATE = "--aggregate";
+
   public static final StoreState EMPTY = new StateBuilder().build();
 
   /** The size of the output. */
@@ -42,6 +54,14 @@ public record StoreState(
    * @param dataset {@link Description#NONE} if that is not known
    */
   public record Version(Description dataset, long files) {}
+
+  public boolean isAggregated() {
+    return isAggregated(request);
+  }
+
+  static boolean isAggregated(Map<String, String> request) {
+    return request.containsKey(GROUP_BY) || request.containsKey(AGGREGATE);
+  }
 
   public Totals totals() {
     return new Totals(
@@ -76,13 +96,37 @@ public record StoreState(
             .noneMatch(holding -> holding.state() == Holding.State.NEEDS_REREAD && !holding.kept());
   }
 
+  /** Empty for a file that format 1 read. */
+  public Optional<Provenance> provenanceOf(Holding holding) {
+    return Optional.ofNullable(holding.source().provenance()).map(provenances::get);
+  }
+
+  /**
+   * How many of the output's rows came from a source file, or after an aggregation how many partial
+   * results.
+   */
+  public ToLongFunction<Holding> rowsBySource() {
+    Stream<RowRuns> runs =
+        isAggregated()
+            ? stagedFiles.stream()
+                .flatMap(
+                    file ->
+                        Stream.ofNullable(file.partition())
+                            .map(rows -> rows.from(file.firstSource()).runs()))
+            : files.values().stream().map(OutputFile::runs);
+    Map<Integer, Long> rows =
+        runs.flatMap(each -> each.list().stream())
+            .collect(Collectors.toMap(RowRuns.Run::source, RowRuns.Run::rows, Long::sum));
+    return holding ->
+        holding.splits().stream().mapToLong(split -> rows.getOrDefault(split.id(), 0L)).sum();
+  }
+
   /** The oldest first. */
   public List<Version> versions() {
     Map<Description, Long> counts = new LinkedHashMap<>();
     for (Holding holding : published()) {
-      Integer number = holding.source().provenance();
       counts.merge(
-          number == null ? Description.NONE : provenances.get(number).dataset(), 1L, Long::sum);
+          provenanceOf(holding).map(Provenance::dataset).orElse(Description.NONE), 1L, Long::sum);
     }
     return counts.entrySet().stream()
         .map(count -> new Version(count.getKey(), count.getValue()))
@@ -99,5 +143,11 @@ public record StoreState(
     return versions.isEmpty() || versions.get(0).dataset().equals(Description.NONE)
         ? last
         : versions.get(0).dataset();
+  }
+
+  public Set<String> stagedNames() {
+    return stagedFiles().stream()
+        .map(StagedFile::name)
+        .collect(Collectors.toCollection(HashSet::new));
   }
 }

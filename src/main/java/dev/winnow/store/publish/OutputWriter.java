@@ -6,7 +6,6 @@ import dev.winnow.model.PartitionRows;
 import dev.winnow.model.RowRuns;
 import dev.winnow.model.Schema;
 import dev.winnow.model.Spans;
-import dev.winnow.model.TypeOrigin;
 import dev.winnow.relation.Encoder;
 import dev.winnow.relation.Part;
 import dev.winnow.relation.Relation;
@@ -31,16 +30,27 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes output files into the state folder, durably, and checks each one's row count. */
 final class OutputWriter {
+  /**
+   * How published rows get from one layout into another.
+   *
+   * @param respelled the columns whose values may change their spelling
+   */
+  record Conversion(Layout from, Layout to, TextReading text, Schema respelled) {
+    static Conversion none(Layout layout) {
+      return new Conversion(layout, layout, TextReading.STORED, Schema.EMPTY);
+    }
+  }
+
   private final Store store;
   private final Engine engine;
   private final Encoder encoder;
-  private final Publisher.Target target;
+  private final int rowGroupSize;
 
-  OutputWriter(Store store, Engine engine, Encoder encoder, Publisher.Target target) {
+  OutputWriter(Store store, Engine engine, Encoder encoder, int rowGroupSize) {
     this.encoder = encoder;
     this.store = store;
     this.engine = engine;
-    this.target = target;
+    this.rowGroupSize = rowGroupSize;
   }
 
   /**
@@ -54,10 +64,7 @@ final class OutputWriter {
   private OutputFile write(
       Relation rows, String folder, List<@Nullable String> values, List<RowRuns.Run> runs) {
     return write(
-        file -> RelationWriter.parquet(engine, rows, file, target.rowGroupSize()),
-        folder,
-        values,
-        runs);
+        file -> RelationWriter.parquet(engine, rows, file, rowGroupSize), folder, values, runs);
   }
 
   /** {@code writer} returns how many rows it wrote. */
@@ -119,7 +126,7 @@ final class OutputWriter {
             folder,
             first.values(),
             files.stream().flatMap(file -> file.runs().list().stream()).toList())
-        : rewrite(files, Spans.NONE, layout, layout, folder, first.values());
+        : rewrite(files, Spans.NONE, Conversion.none(layout), folder, first.values());
   }
 
   OutputFile writeEmpty(Schema schema) {
@@ -130,31 +137,23 @@ final class OutputWriter {
   OutputFile rewrite(
       List<OutputFile> files,
       Spans dropped,
-      Layout old,
-      Layout layout,
+      Conversion conversion,
       String folder,
       List<@Nullable String> values) {
-    boolean fromCsv =
-        !old.schema().equals(layout.schema())
-            && store.state().holdings().stream()
-                .anyMatch(holding -> holding.source().typeOrigin() == TypeOrigin.INFERRED);
-    TextReading text = fromCsv ? TextReading.by(target.textRules()) : TextReading.STORED;
     Map<Part, Spans> rows = new LinkedHashMap<>();
     List<RowRuns.Run> runs = new ArrayList<>();
     for (OutputFile file : files) {
       rows.put(
-          PulledFolder.partOf(store.folder(), old, List.of(file)).with(text),
+          PulledFolder.partOf(store.folder(), conversion.from(), List.of(file))
+              .with(conversion.text()),
           file.runs().rowsWithout(dropped));
       runs.addAll(file.runs().without(dropped));
     }
-    Schema respelled =
-        target
-            .declared()
-            .apply(layout.schema())
-            .merge(
-                new SchemaChange(old.schema(), layout.schema()).leavingText(),
-                (declared, same) -> declared);
-    return write(Relation.ofRows(rows, layout.stored(), respelled), folder, values, runs);
+    return write(
+        Relation.ofRows(rows, conversion.to().stored(), conversion.respelled()),
+        folder,
+        values,
+        runs);
   }
 
   /**

@@ -72,7 +72,7 @@ public final class Publisher {
     this.target = target;
     this.messages = messages;
     this.encoder = new Encoder(engine, target.partitionBy(), target.rowGroupSize());
-    this.writer = new OutputWriter(store, engine, encoder, target);
+    this.writer = new OutputWriter(store, engine, encoder, target.rowGroupSize());
   }
 
   /**
@@ -210,12 +210,13 @@ public final class Publisher {
               String folder = folders.pathOf(values);
               writes.add(() -> writer.join(files, layout, folder));
             });
+    OutputWriter.Conversion conversion = conversionOf(old, layout);
     for (Surviving file : surviving) {
       String folder = folders.pathOf(file.values());
       writes.add(
           () ->
               writer.rewrite(
-                  List.of(file.file()), change.outgoing(), old, layout, folder, file.values()));
+                  List.of(file.file()), change.outgoing(), conversion, folder, file.values()));
       removed.add(file.file().path());
     }
     if (partitions.isEmpty()) {
@@ -236,6 +237,22 @@ public final class Publisher {
     messages.detail(
         "published " + Words.count(added.size(), "file") + " in place of " + removed.size());
     return true;
+  }
+
+  private OutputWriter.Conversion conversionOf(Layout old, Layout layout) {
+    boolean fromCsv =
+        !old.schema().equals(layout.schema())
+            && store.state().holdings().stream()
+                .anyMatch(holding -> holding.source().typeOrigin() == TypeOrigin.INFERRED);
+    Schema respelled =
+        target
+            .declared()
+            .apply(layout.schema())
+            .merge(
+                new SchemaChange(old.schema(), layout.schema()).leavingText(),
+                (declared, same) -> declared);
+    return new OutputWriter.Conversion(
+        old, layout, fromCsv ? TextReading.by(target.textRules()) : TextReading.STORED, respelled);
   }
 
   private List<@Nullable String> recast(List<@Nullable String> values, Layout old, Schema schema) {

@@ -158,10 +158,7 @@ final class Wave implements AutoCloseable {
         Part.parquet(
                 group.stream().map(input -> input.file().path()).toList(), group.get(0).stored())
             .with(group.get(0).text());
-    String source =
-        "(["
-            + Sql.join(group, input -> "" + input.firstSource())
-            + "][CAST(file_index AS BIGINT) + 1] + stored.source)";
+    String source = sourceOf(group.stream().map(Input::firstSource).toList());
     return "SELECT %s, %s AS source, file_row_number AS place FROM %s WHERE %s"
         .formatted(
             part.conform(schema, Relation.foldedNames(declared), i -> "v" + i),
@@ -172,6 +169,13 @@ final class Wave implements AutoCloseable {
             select ->
                 "SELECT * FROM (%s) conformed(%s)"
                     .formatted(select, Sql.numbered(schema.size(), i -> "c" + i)));
+  }
+
+  /**
+   * SQL for the id of a row's source, in a scan of staged files whose first sources have these ids.
+   */
+  static String sourceOf(List<Integer> firstSources) {
+    return "(" + firstSources + "[CAST(file_index AS BIGINT) + 1] + stored.source)";
   }
 
   /** The files of each partition, under its values as text. */
