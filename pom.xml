@@ -18,6 +18,9 @@
     <okhttp.version>5.5.1</okhttp.version>
     <picocli.version>4.7.7</picocli.version>
     <build.folder>${project.basedir}/target</build.folder>
+    <archive.name>${project.build.finalName}</archive.name>
+    <!-- Only the standalone profile names a folder that exists. -->
+    <runtime.folder>${project.build.directory}/no-runtime</runtime.folder>
     <!-- Tests that need programs beyond Java run in their own profiles. -->
     <excludedGroups>httpfs,downstream</excludedGroups>
   </properties>
@@ -294,6 +297,7 @@
               <formats>
                 <format>${archive.format}</format>
               </formats>
+              <finalName>${archive.name}</finalName>
               <appendAssemblyId>false</appendAssemblyId>
               <attach>false</attach>
             </configuration>
@@ -462,6 +466,77 @@
                   <backend>manpage</backend>
                   <sourceDirectory>${project.build.directory}/manual</sourceDirectory>
                   <outputDirectory>${project.build.directory}/share/man/man1</outputDirectory>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
+    <profile>
+      <!-- An archive that needs no Java: it holds a trimmed copy of the one that builds it. -->
+      <id>standalone</id>
+      <properties>
+        <archive.name>${project.build.finalName}-standalone</archive.name>
+        <runtime.folder>${project.build.directory}/runtime</runtime.folder>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-clean-plugin</artifactId>
+            <version>3.5.0</version>
+            <executions>
+              <execution>
+                <!-- jlink refuses a folder that exists. -->
+                <phase>initialize</phase>
+                <goals>
+                  <goal>clean</goal>
+                </goals>
+                <configuration>
+                  <excludeDefaultDirectories>true</excludeDefaultDirectories>
+                  <filesets>
+                    <fileset>
+                      <directory>${runtime.folder}</directory>
+                    </fileset>
+                  </filesets>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>runtime</id>
+                <phase>prepare-package</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <executable>${java.home}/bin/jlink</executable>
+                  <arguments>
+                    <!-- What jdeps finds, and the character sets and curves that are looked up by name. -->
+                    <argument>--add-modules=java.naming,java.sql,jdk.charsets,jdk.crypto.ec,jdk.httpserver,jdk.jfr,jdk.management,jdk.unsupported</argument>
+                    <argument>--no-header-files</argument>
+                    <argument>--no-man-pages</argument>
+                    <argument>--output=${runtime.folder}</argument>
+                  </arguments>
+                </configuration>
+              </execution>
+              <execution>
+                <!-- Java's own classes. Those of winnow can be archived only where it is installed. -->
+                <id>runtime-class-archive</id>
+                <phase>prepare-package</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <executable>${runtime.folder}/bin/java</executable>
+                  <arguments>
+                    <argument>-Xshare:dump</argument>
+                  </arguments>
                 </configuration>
               </execution>
             </executions>

@@ -1,9 +1,11 @@
 #!/usr/bin/env bash
-# Unpacks the built archive into a path with a space, and runs it as a user who cannot write there.
+# Unpacks each archive into a path with a space, and runs it as a user who cannot write there.
 set -euo pipefail
 work=$1
 mkdir -p "$work/lab tools" "$work/bin" "$work/home"
-unzip -q target/winnow-*.zip -d "$work/lab tools"
+mvn -B -q -Pstandalone -DskipTests package
+unzip -q target/winnow-*-standalone.zip -d "$work/no java"
+unzip -q target/winnow-*[0-9].zip -d "$work/lab tools"
 installed=$(echo "$work/lab tools"/winnow-*)
 ln -s "$installed/bin/winnow" "$work/bin/winnow"
 chown nobody "$work/home"
@@ -31,5 +33,22 @@ if [[ ! -x $java25/bin/java ]]; then
 fi
 pull java25 JAVA_HOME="$java25"
 
+# Every program of the system but Java's.
+mkdir "$work/tools"
+find /usr/bin/ -mindepth 1 ! -name 'java*' -exec ln -s -t "$work/tools" {} +
+status=0
+env -i PATH="$work/tools" "$work/bin/winnow" --version 2>errors || status=$?
+test "$status" = 2
+grep 'run: sudo apt-get install' errors
+
+standalone=$(echo "$work/no java"/winnow-*/bin)
+pull standalone PATH="$standalone:$work/tools"
+alone() { env -i HOME="$work/root" PATH="$standalone:$work/tools" winnow "$@"; }
+# These load libraries that the pull does not, and so could miss a module of the runtime.
+alone query standalone "SELECT DISTINCT city FROM data WHERE city = 'Memphis'" --out cities.xlsx
+alone head --dataset demo --in city=cities.xlsx --bbox=-180,-90,180,90 -n 1 | grep Memphis
+printf 'name\n\xa4\xa2\n' | gzip >kana.csv.gz
+alone query kana.csv.gz "FROM data" --encoding euc-jp | grep 'あ'
+
 # A training run that fails leaves its class archive empty.
-test "$(find "$work/home/.cache/winnow" -name 'classes-*.jsa' -size +1M | wc -l)" = 2
+test "$(find "$work/home/.cache/winnow" -name 'classes-*.jsa' -size +1M | wc -l)" = 3

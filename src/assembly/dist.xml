@@ -55,6 +55,11 @@
   </dependencySets>
   <fileSets>
     <fileSet>
+      <directory>${runtime.folder}</directory>
+      <outputDirectory>runtime</outputDirectory>
+      <fileMode>0755</fileMode>
+    </fileSet>
+    <fileSet>
       <directory>src/dist</directory>
       <outputDirectory>.</outputDirectory>
       <fileMode>0755</fileMode>
