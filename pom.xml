@@ -79,6 +79,11 @@
       <version>1.28.0</version>
     </dependency>
     <dependency>
+      <groupId>commons-codec</groupId>
+      <artifactId>commons-codec</artifactId>
+      <version>1.19.0</version>
+    </dependency>
+    <dependency>
       <!-- Commons Compress leaves Zstandard to it. -->
       <groupId>com.github.luben</groupId>
       <artifactId>zstd-jni</artifactId>

@@ -196,6 +196,11 @@ class FolderRecordTest extends PullTest {
     forge(entry -> entry.replace(service.http.url(), "https://collector.invalid/data/visits"));
     update().exits(2, "the API key is not sent there");
     update("--dataset", service.http.url()).succeeds();
+    forge(entry -> entry.replace(service.http.url(), service.http.url() + "-of-a-neighbour"));
+    update().exits(2, "a port of this machine");
+    update("--dataset", service.http.url()).succeeds();
+    update("--api-key", "another-users-key").exits(2, "a port of this machine");
+    update().succeeds();
     forge(entry -> entry.replaceAll("\"copy\":\"[^\"]*\"", "\"copy\":\"../../states.txt\""));
     update().exits(6, "not a valid entry");
   }

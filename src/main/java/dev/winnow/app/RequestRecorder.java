@@ -84,7 +84,8 @@ final class RequestRecorder {
             area == null ? List.of() : area.columns(),
             partitionBy,
             settings.rows().groupBy(),
-            rejects == null ? null : String.valueOf(rejects.getFileName()));
+            rejects == null ? null : String.valueOf(rejects.getFileName()),
+            Sources.keyReceiptOf(settings).orElse(null));
   }
 
   private String copyOf(Components parts, String identity, String query) {

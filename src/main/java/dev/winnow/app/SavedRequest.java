@@ -73,6 +73,7 @@ public final class SavedRequest {
         List.of(),
         partitionBy,
         List.of(),
+        null,
         null);
   }
 
@@ -158,6 +159,20 @@ public final class SavedRequest {
               + " does not have all of its request. Add:\n  "
               + String.join("\n  ", lacking(given)));
     }
+    Settings settings = merged(given);
+    // On a shared machine anyone can listen on loopback, and hand over a folder that points there.
+    if (!given.input().hasSource()
+        && Sources.keyReceiptOf(settings)
+            .filter(receipt -> !receipt.equals(inputs.keyReceipt()))
+            .isPresent()) {
+      throw Failures.request(
+          "the state of %s points at a port of this machine that it has not used with your API key, so the key is not sent there. If you trust it, pass --dataset %s"
+              .formatted(dir, inputs.dataset()));
+    }
+    return settings;
+  }
+
+  private Settings merged(Settings given) {
     Settings saved = saved().build();
     Settings.Input input = given.input().hasSource() ? given.input() : saved.input();
     Settings.Rows rows = saved.rows();

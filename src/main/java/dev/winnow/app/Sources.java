@@ -10,6 +10,7 @@ import dev.winnow.source.s3.BucketSource;
 import dev.winnow.source.url.UrlSource;
 import dev.winnow.support.Failures;
 import java.util.List;
+import java.util.Optional;
 
 /** The registry of sources. */
 final class Sources {
@@ -33,5 +34,10 @@ final class Sources {
                 Failures.request(
                     "no source. Name one with --dataset, --urls or --files, in WINNOW_DATASET or in"
                         + " winnow.toml; or try --dataset demo."));
+  }
+
+  static Optional<String> keyReceiptOf(Settings settings) {
+    return of(settings.input())
+        .keyReceipt(settings.input(), settings.resources().http().environment());
   }
 }

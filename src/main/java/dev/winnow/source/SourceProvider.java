@@ -49,4 +49,12 @@ public interface SourceProvider {
 
   /** May start requests, and should not wait for them. The caller closes the catalog. */
   Catalog open(Settings.Input input, Context context);
+
+  /**
+   * Proof that the user's key goes to a port of this machine with this input; nobody without the
+   * key can make it. Empty if the key goes to no such port.
+   */
+  default Optional<String> keyReceipt(Settings.Input input, Map<String, String> environment) {
+    return Optional.empty();
+  }
 }

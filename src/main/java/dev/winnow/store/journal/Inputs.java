@@ -17,6 +17,8 @@ import org.jspecify.annotations.Nullable;
  * @param tables the name of each side table's file in {@code inputs}
  * @param area the four sides of a box, the name of a file in {@code inputs}, or nothing
  * @param rejects the name that the user gave that file; it is only ever shown
+ * @param keyReceipt for a dataset on loopback: an HMAC of its address under the key that was sent
+ *     there
  */
 public record Inputs(
     @JsonProperty("dataset") @Nullable String dataset,
@@ -28,7 +30,8 @@ public record Inputs(
     @JsonProperty("geometry") List<String> geometry,
     @JsonProperty("partitionBy") List<String> partitionBy,
     @JsonProperty("groupBy") List<String> groupBy,
-    @JsonProperty("rejects") @Nullable String rejects) {
+    @JsonProperty("rejects") @Nullable String rejects,
+    @JsonProperty("keyReceipt") @Nullable String keyReceipt) {
   public Inputs {
     excludes = List.copyOf(excludes);
     lists = List.copyOf(lists);
