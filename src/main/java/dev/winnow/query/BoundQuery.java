@@ -347,7 +347,7 @@ public final class BoundQuery {
     return query.lists.stream().filter(list -> list.sense() == Sense.IN).toList();
   }
 
-  /** How many of each {@code --in} list's values were in the rows that this session staged. */
+  /** How many of each {@code --in} list's values were in the rows that this run staged. */
   public List<ListCoverage> listMatches() {
     return includedLists().stream().map(list -> list.matches(typeOf(list))).toList();
   }
