@@ -12,6 +12,7 @@ TEXT_ROWS = 16384
 PAD = noise("i", 168)
 PADS = "list_transform(range(i % 5), lambda j: " + noise("i, '.', j", 84) + ")"
 ITEMS = f"list_transform({PADS}, lambda pad, j: {{'id': (i + j)::INT, 'pad': pad}})"
+MAP = f"map_from_entries(list_transform({PADS}, lambda pad, j: ('k' || j, pad)))"
 # A letter for each row group.
 LETTER = f"chr((97 + i // {TEXT_ROWS})::INT)"
 
@@ -24,6 +25,8 @@ DEFAULTS = {
 ALL = {"pyarrow": {}, "polars": {}, "duckdb": {}}
 # DuckDB writes a chunk of this size as one page.
 INDEXED = {"pyarrow": {"write_page_index": True}, "polars": {}}
+# Smaller ones cost less to read through than to ask for one by one.
+LARGE_PAGES = {"data_page_size": 200_000}
 
 
 @dataclass
@@ -97,9 +100,16 @@ DESIGNS = {
     "lists": Design({"id": "i::INT", "v": PADS}, INDEXED),
     "required-lists": Design({"id": "i::INT", "v": PADS}, INDEXED, required=True),
     "structs-in-lists": Design({"id": "i::INT", "v": ITEMS}, ALL | INDEXED),
-    "maps": Design(
-        {"id": "i::INT", "v": f"map_from_entries(list_transform({PADS}, lambda pad, j: ('k' || j, pad)))"},
-        {"pyarrow": INDEXED["pyarrow"]},
+    "maps": Design({"id": "i::INT", "v": MAP}, {"pyarrow": INDEXED["pyarrow"]}),
+    "v1-lists": Design({"id": "i::INT", "v": PADS}, {"pyarrow": LARGE_PAGES}),
+    "v1-lists-zstd": Design({"id": "i::INT", "v": PADS}, {"pyarrow": {"compression": "zstd", "data_page_size": 400_000}}),
+    "v1-lists-brotli": Design({"id": "i::INT", "v": PADS}, {"pyarrow": LARGE_PAGES | {"compression": "brotli"}}),
+    "v1-lists-in-lists": Design({"id": "i::INT", "v": f"[{PADS}, [], NULL]"}, {"pyarrow": LARGE_PAGES}),
+    "v1-maps": Design({"id": "i::INT", "v": MAP}, {"pyarrow": LARGE_PAGES}),
+    # The test cuts this file's pages anew.
+    "split-rows": Design(
+        {"id": "i::INT", "v": "list_transform(range(i % 5), lambda j: repeat(md5(i || '.' || j), 25))"},
+        {"pyarrow": {"compression": "none"}},
     ),
     "v2-lists": Design({"id": "i::INT", "v": PADS}, {"pyarrow": {"data_page_version": "2.0"}}),
 }

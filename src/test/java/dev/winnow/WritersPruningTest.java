@@ -75,6 +75,12 @@ class WritersPruningTest extends PullTest {
       pages of lists of structs | structs-in-lists | pyarrow polars | v | NEEDLES | 0.2
       pages of maps | maps | pyarrow | v | NEEDLES | 0.2
       pages of v2 lists without an index | v2-lists | pyarrow | v | NEEDLES | 0.4
+      pages of v1 lists without an index | v1-lists | pyarrow | v | NEEDLES | 0.3
+      the same, in Zstandard | v1-lists-zstd | pyarrow | v | NEEDLES | 0.7
+      the same, in Brotli, which Java cannot open | v1-lists-brotli | pyarrow | v | NEEDLES | 1.1
+      the same, of lists in lists | v1-lists-in-lists | pyarrow | v | NEEDLES | 0.3
+      the same, of maps | v1-maps | pyarrow | v | NEEDLES | 0.3
+      the same, with pages that split rows | split-rows | pyarrow | v | NEEDLES | 0.3
       """
           .replace("ALL", "pyarrow polars duckdb")
           .replace("NEEDLES", "id IN (1003, 17502, 34004, 50501)");
@@ -155,7 +161,8 @@ class WritersPruningTest extends PullTest {
       String proof, String writer, String design, String select, String where, double share)
       throws Exception {
     Path path = designed(design, writer);
-    service.put(null, "a.parquet", Files.readAllBytes(path));
+    byte[] bytes = Files.readAllBytes(path);
+    service.put(null, "a.parquet", design.equals("split-rows") ? SplitRows.of(bytes) : bytes);
     fetch("--select", select, "--where", where).succeeds();
     try (var loaded = new LoadedFile(path)) {
       assertPulledRowsOf(loaded.query(select, where));

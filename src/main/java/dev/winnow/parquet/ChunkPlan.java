@@ -38,7 +38,7 @@ final class ChunkPlan {
   }
 
   /** Looks for the pages of these rows, if that should save more than it costs. */
-  void narrowTo(BitSet rows, FetchedBytes file, long mergeGapBytes) {
+  void narrowTo(BitSet rows, FetchedBytes file, long mergeGapBytes, NullCounter counter) {
     wantedRows = rows;
     Optional<Span> index = chunk.offsetIndex();
     if (!hasFiller() || file.held().contains(bytes)) {
@@ -49,7 +49,8 @@ final class ChunkPlan {
         finder = new IndexedPages(chunk);
       }
     } else if (likelySaving(likelyPageCount()) > 4 * mergeGapBytes) {
-      finder = new WalkedPages(chunk, rows.length() - 1, mergeGapBytes);
+      var walk = new WalkedPages(chunk, rows.length() - 1, mergeGapBytes);
+      finder = chunk.leaf().isRepeated() ? new CountedPages(chunk, walk, counter) : walk;
     }
   }
 
@@ -96,14 +97,12 @@ final class ChunkPlan {
     int next = wantedRows.nextSetBit(0);
     for (Page page : pages) {
       next =
-          next >= 0 && next < page.rows().start()
-              ? wantedRows.nextSetBit((int) page.rows().start())
-              : next;
+          next >= 0 && next < page.firstRow() ? wantedRows.nextSetBit((int) page.firstRow()) : next;
       if (next >= 0 && next < page.rows().end()) {
         wanted.add(page);
       }
     }
-    if (wanted.isEmpty() || rowsIn(wanted) == chunk.rows()) {
+    if (wanted.isEmpty() || (wanted.size() == pages.size() && rowsIn(wanted) == chunk.rows())) {
       return;
     }
     wantedPages = wanted;

@@ -3,21 +3,13 @@ package dev.winnow.parquet;
 import dev.winnow.model.Condition;
 import dev.winnow.model.Span;
 import dev.winnow.model.Spans;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Arrays;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
-import java.util.Set;
 import java.util.function.Function;
-import java.util.zip.GZIPInputStream;
-import net.jpountz.lz4.LZ4Factory;
-import org.apache.commons.compress.compressors.snappy.SnappyCompressorInputStream;
-import org.apache.commons.compress.compressors.zstandard.ZstdCompressorInputStream;
-import org.apache.parquet.format.CompressionCodec;
 import org.apache.parquet.format.PageHeader;
 import org.apache.parquet.format.SchemaElement;
 
@@ -29,21 +21,11 @@ final class Dictionaries implements Evidence {
   /** A dictionary that is a larger share of its chunk leaves too little to save. */
   private static final int CHUNK_OVER_DICTIONARY = 4;
 
-  private static final int SNAPPY_WINDOW = 1 << 16;
-
-  private static final Set<CompressionCodec> CODECS =
-      EnumSet.of(
-          CompressionCodec.UNCOMPRESSED,
-          CompressionCodec.SNAPPY,
-          CompressionCodec.GZIP,
-          CompressionCodec.ZSTD,
-          CompressionCodec.LZ4_RAW);
-
   @Override
   public boolean bearsOn(Chunk chunk, Condition.Test test) {
     return test instanceof Condition.Within within
         && (within.low() != null || within.high() != null)
-        && CODECS.contains(chunk.column().codec)
+        && Codecs.knows(chunk.column().codec)
         && chunk
             .completeDictionary()
             .filter(
@@ -84,33 +66,15 @@ final class Dictionaries implements Evidence {
         || !PageChecksums.damagedIn(List.of(span), file).isEmpty()) {
       return Optional.empty();
     }
-    try {
-      byte[] body = Arrays.copyOfRange(page, headerLength.getAsInt(), page.length);
+    byte[] body = Arrays.copyOfRange(page, headerLength.getAsInt(), page.length);
+    try (InputStream plain = Codecs.open(chunk.column().codec, body)) {
       List<byte[]> values =
           LeafTypes.plainValues(
-              chunk.leaf().type(),
-              decompress(chunk.column().codec, body, header.uncompressed_page_size));
+              chunk.leaf().type(), plain.readNBytes(header.uncompressed_page_size));
       return Optional.of(values)
           .filter(all -> all.size() == header.dictionary_page_header.num_values);
     } catch (IOException | RuntimeException damaged) {
       return Optional.empty();
-    }
-  }
-
-  private static byte[] decompress(CompressionCodec codec, byte[] body, int length)
-      throws IOException {
-    if (codec == CompressionCodec.LZ4_RAW) {
-      return LZ4Factory.safeInstance().safeDecompressor().decompress(body, length);
-    }
-    InputStream stored = new ByteArrayInputStream(body);
-    try (InputStream plain =
-        switch (codec) {
-          case SNAPPY -> new SnappyCompressorInputStream(stored, SNAPPY_WINDOW);
-          case GZIP -> new GZIPInputStream(stored);
-          case ZSTD -> new ZstdCompressorInputStream(stored);
-          default -> stored;
-        }) {
-      return plain.readNBytes(length);
     }
   }
 }

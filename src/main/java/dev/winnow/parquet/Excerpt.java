@@ -71,14 +71,17 @@ public final class Excerpt {
   /**
    * Leaves out the pages without a selected row, where finding them should save more than it costs.
    */
-  public Excerpt skippingPages(FetchedBytes file, long mergeGapBytes) {
+  public Excerpt skippingPages(FetchedBytes file, long mergeGapBytes, NullCounter counter) {
     for (int i = 0; marked && i < fields.size(); i++) {
       Field field = fields.get(i);
       boolean canFill = !field.hasLinkedLeaves() || field.canBeShredded();
       for (Group group : groups) {
         BitSet marks = group.rows().marks();
         if (canFill && marks != null) {
-          group.columns().get(i).forEach(chunk -> chunk.narrowTo(marks, file, mergeGapBytes));
+          group
+              .columns()
+              .get(i)
+              .forEach(chunk -> chunk.narrowTo(marks, file, mergeGapBytes, counter));
         }
       }
     }

@@ -73,24 +73,35 @@ final class ExcerptWriter {
    * list.
    */
   private void fillWithNulls(int count, Leaf leaf) {
-    var levels = new ByteArrayOutputStream();
-    int run = count << 1;
-    for (; run >= 0x80; run >>>= 7) {
-      levels.write((run & 0x7f) | 0x80);
-    }
-    levels.write(run);
-    levels.write(0);
-    int runLength = levels.size();
-    if (leaf.isRepeated()) {
-      levels.writeBytes(levels.toByteArray());
-    }
+    byte[] run = runOfZeros(count);
+    int repetitionLength = leaf.isRepeated() ? run.length : 0;
+    int length = repetitionLength + run.length;
     var nulls =
-        new DataPageHeaderV2(
-            count, count, count, Encoding.PLAIN, runLength, levels.size() - runLength);
+        new DataPageHeaderV2(count, count, count, Encoding.PLAIN, run.length, repetitionLength);
     page(
-        new PageHeader(PageType.DATA_PAGE_V2, levels.size(), levels.size())
+        new PageHeader(PageType.DATA_PAGE_V2, length, length)
             .setData_page_header_v2(nulls.setIs_compressed(false)),
-        levels.toByteArray());
+        ByteBuffer.allocate(length).put(run, 0, repetitionLength).put(run).array());
+  }
+
+  /** In Parquet's run-length encoding, of values that are up to a byte wide. */
+  static byte[] runOfZeros(int count) {
+    byte[] length = varint(2L * count);
+    return Arrays.copyOf(length, length.length + 1);
+  }
+
+  static byte[] varint(long number) {
+    var bytes = new ByteArrayOutputStream();
+    long rest = number;
+    for (; rest >= 0x80; rest >>>= 7) {
+      bytes.write((int) rest | 0x80);
+    }
+    bytes.write((int) rest);
+    return bytes.toByteArray();
+  }
+
+  static byte[] littleEndian(int number) {
+    return ByteBuffer.allocate(Integer.BYTES).order(ByteOrder.LITTLE_ENDIAN).putInt(number).array();
   }
 
   static SchemaElement markColumn() {
@@ -107,17 +118,21 @@ final class ExcerptWriter {
     page(
         new PageHeader(PageType.DATA_PAGE, bits.length, bits.length).setData_page_header(values),
         bits);
+    return booleans(List.of(MARK), rowCount, new Span(start, position()));
+  }
+
+  static ColumnChunk booleans(List<String> path, long count, Span pages) {
     var column =
         new ColumnMetaData(
             Type.BOOLEAN,
-            List.of(Encoding.PLAIN),
-            List.of(MARK),
+            List.of(Encoding.PLAIN, Encoding.RLE),
+            path,
             CompressionCodec.UNCOMPRESSED,
-            rowCount,
-            bits.length,
+            count,
+            pages.length(),
             0,
             0);
-    return place(column, new Span(start, position()), 0);
+    return place(column, pages, 0);
   }
 
   private void page(PageHeader header, byte[] body) {
@@ -152,8 +167,7 @@ final class ExcerptWriter {
   static byte[] footer(FileMetaData metadata) {
     var footer = new ByteArrayOutputStream();
     footer.writeBytes(Thrift.write(metadata));
-    footer.writeBytes(
-        ByteBuffer.allocate(4).order(ByteOrder.LITTLE_ENDIAN).putInt(footer.size()).array());
+    footer.writeBytes(littleEndian(footer.size()));
     footer.writeBytes(Footer.MAGIC);
     return footer.toByteArray();
   }

@@ -22,7 +22,7 @@ final class PageChecksums {
             .filter(run -> run.length() > 0)
             .findFirst()
             .flatMap(run -> PageSummary.at(run.start(), run.end(), file))
-            .filter(page -> page.crc().isPresent())
+            .filter(page -> page.header().isSetCrc())
             .isPresent();
     List<Span> damaged = new ArrayList<>();
     for (Span run : hasChecksums ? runs : List.<Span>of()) {
@@ -31,8 +31,8 @@ final class PageChecksums {
         if (page == null || page.length() > run.end() - at) {
           damaged.add(new Span(at, run.end()));
           break;
-        } else if (page.crc().isPresent()
-            && page.crc().getAsInt()
+        } else if (page.header().isSetCrc()
+            && page.header().crc
                 != crcOf(new Span(at + page.headerLength(), at + page.length()), file)) {
           damaged.add(Span.sized(at, page.length()));
         }

@@ -19,13 +19,13 @@ import org.apache.parquet.format.PageType;
  * @param firstLevels the byte that its first repetition level is in, if it has rows
  */
 record PageSummary(
+    PageHeader header,
     int headerLength,
     long length,
     long values,
     long rows,
     int firstLevels,
-    boolean needsDictionary,
-    OptionalInt crc) {
+    boolean needsDictionary) {
   /** Headers hold two values as statistics; one longer than this is taken for damage. */
   static final int MAX_BYTES = 64 * 1024;
 
@@ -66,13 +66,13 @@ record PageSummary(
         ? Optional.empty()
         : Optional.of(
             new PageSummary(
+                header,
                 used.getAsInt(),
                 (long) used.getAsInt() + header.compressed_page_size,
                 values,
                 rows,
                 firstLevels.getAsInt(),
-                Chunk.holdsIndices(encoding),
-                header.isSetCrc() ? OptionalInt.of(header.crc) : OptionalInt.empty()));
+                Chunk.holdsIndices(encoding)));
   }
 
   /** A run's length is a varint, whose last byte is its first without the high bit. */

@@ -24,10 +24,11 @@ final class WalkedPages implements PageFinder {
   private final Leaf leaf;
   private final Span chunk;
   private final long firstDataPage;
-  private final long rowCount;
-  private final long lastWantedRow;
+  private final long valueCount;
   private final long mergeGapBytes;
   private final List<Page> pages = new ArrayList<>();
+  private long rowCount;
+  private long lastWantedRow;
   private long position;
   private long row;
   private int headerLength;
@@ -37,10 +38,13 @@ final class WalkedPages implements PageFinder {
    */
   private boolean countsRows;
 
+  private boolean countsValues;
+
   WalkedPages(Chunk chunk, long lastWantedRow, long mergeGapBytes) {
     this.leaf = chunk.leaf();
     this.chunk = chunk.bytes();
     this.firstDataPage = chunk.column().data_page_offset;
+    this.valueCount = chunk.column().num_values;
     this.rowCount = chunk.rows();
     // Only the next page shows that a list's row has ended.
     this.lastWantedRow =
@@ -66,7 +70,13 @@ final class WalkedPages implements PageFinder {
   }
 
   private boolean step(PageSummary head) {
-    long rows = head.rowsOf(leaf).orElse(-1);
+    boolean tellsRows = head.rowsOf(leaf).isPresent();
+    if (pages.isEmpty() && !tellsRows) {
+      countsValues = true;
+      rowCount = valueCount;
+      lastWantedRow = valueCount - 1;
+    }
+    long rows = tellsRows == countsValues ? -1 : head.rowsOf(leaf).orElse(head.values());
     boolean isDictionary = head.values() < 0 && position == chunk.start();
     if (head.length() > chunk.end() - position
         || rows > rowCount - row
@@ -76,7 +86,7 @@ final class WalkedPages implements PageFinder {
     if (!isDictionary) {
       pages.add(new Page(Span.sized(position, head.length()), Span.sized(row, rows)));
       row += rows;
-      countsRows |= rows < head.values();
+      countsRows |= countsValues || rows < head.values();
       headerLength = Math.max(headerLength, head.headerLength());
     }
     position += head.length();
@@ -141,6 +151,13 @@ final class WalkedPages implements PageFinder {
   private Span clip(long start, long end) {
     long first = Math.max(position, Math.min(chunk.end(), start));
     return new Span(first, Math.max(first, Math.min(chunk.end(), end)));
+  }
+
+  /**
+   * Whether the pages do not tell their rows. Then it finds them all, and numbers values instead.
+   */
+  boolean countsValues() {
+    return countsValues;
   }
 
   @Override

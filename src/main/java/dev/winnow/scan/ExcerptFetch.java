@@ -62,7 +62,8 @@ final class ExcerptFetch {
             .run(
                 () ->
                     new Excerpt(rows, columns)
-                        .skippingPages(file, context.fetcher().costs().mergeGapBytes()));
+                        .skippingPages(
+                            file, context.fetcher().costs().mergeGapBytes(), context.nulls()));
     Supplier<FetchedSplit> write =
         () -> {
           for (Spans missing = missingOrWritten(excerpt);

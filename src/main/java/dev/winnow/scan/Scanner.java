@@ -78,7 +78,13 @@ public final class Scanner {
           var selector = new RowSelector(tasks, executor);
           ParquetReader reader =
               new RangeReader(
-                  new SplitFetch.Context(fetcher, cpu, query, selector, limit.matchingRows()),
+                  new SplitFetch.Context(
+                      fetcher,
+                      cpu,
+                      query,
+                      selector,
+                      new ScratchNullCounter(engine, scratch),
+                      limit.matchingRows()),
                   schemas,
                   sink,
                   options.splitBytes());

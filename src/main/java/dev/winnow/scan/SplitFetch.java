@@ -7,6 +7,7 @@ import dev.winnow.io.Payoff;
 import dev.winnow.io.ReadHints;
 import dev.winnow.model.Schema;
 import dev.winnow.model.Spans;
+import dev.winnow.parquet.NullCounter;
 import dev.winnow.parquet.RowSelection;
 import dev.winnow.query.Batch;
 import dev.winnow.query.BoundQuery;
@@ -35,7 +36,12 @@ final class SplitFetch {
    * matching rows.
    */
   record Context(
-      Fetcher fetcher, CpuLimiter cpu, BoundQuery query, RowSelector selector, long rowLimit) {}
+      Fetcher fetcher,
+      CpuLimiter cpu,
+      BoundQuery query,
+      RowSelector selector,
+      NullCounter nulls,
+      long rowLimit) {}
 
   private final Context context;
   private final Split split;

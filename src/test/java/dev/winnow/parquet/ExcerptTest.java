@@ -18,6 +18,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.stream.IntStream;
 import org.apache.parquet.format.FieldRepetitionType;
@@ -61,7 +62,7 @@ class ExcerptTest {
       Footer footer = footer();
       Excerpt excerpt =
           new Excerpt(RowSelection.all(footer).narrowedTo(rows), footer.allColumns())
-              .skippingPages(this, mergeGapBytes);
+              .skippingPages(this, mergeGapBytes, (file, numbers) -> Map.of());
       for (Spans missing = excerpt.missing(this);
           !missing.isEmpty();
           missing = excerpt.missing(this)) {
