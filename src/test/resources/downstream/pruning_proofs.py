@@ -27,6 +27,7 @@ ALL = {"pyarrow": {}, "polars": {}, "duckdb": {}}
 INDEXED = {"pyarrow": {"write_page_index": True}, "polars": {}}
 # Smaller ones cost less to read through than to ask for one by one.
 LARGE_PAGES = {"data_page_size": 200_000}
+ONE_PAGE = {"data_page_size": 10_000_000}
 
 
 @dataclass
@@ -101,8 +102,18 @@ DESIGNS = {
     "required-lists": Design({"id": "i::INT", "v": PADS}, INDEXED, required=True),
     "structs-in-lists": Design({"id": "i::INT", "v": ITEMS}, ALL | INDEXED),
     "maps": Design({"id": "i::INT", "v": MAP}, {"pyarrow": INDEXED["pyarrow"]}),
+    "one-page": Design({"id": "i::INT", "v": PAD}, {"pyarrow": ONE_PAGE, "polars": ONE_PAGE, "duckdb": {}}),
+    "one-dictionary": Design(
+        {"id": "i::INT", "v": PAD},
+        {
+            "pyarrow": {"use_dictionary": True, "dictionary_pagesize_limit": 10_000_000},
+            "duckdb": {"dictionary_size_limit": 2 * TEXT_ROWS, "string_dictionary_page_size_limit": 10_000_000},
+        },
+    ),
     "v1-lists": Design({"id": "i::INT", "v": PADS}, {"pyarrow": LARGE_PAGES}),
-    "v1-lists-zstd": Design({"id": "i::INT", "v": PADS}, {"pyarrow": {"compression": "zstd", "data_page_size": 400_000}}),
+    "v1-lists-zstd": Design(
+        {"id": "i::INT", "v": PADS}, {"pyarrow": {"compression": "zstd", "data_page_size": 400_000}}
+    ),
     "v1-lists-brotli": Design({"id": "i::INT", "v": PADS}, {"pyarrow": LARGE_PAGES | {"compression": "brotli"}}),
     "v1-lists-in-lists": Design({"id": "i::INT", "v": f"[{PADS}, [], NULL]"}, {"pyarrow": LARGE_PAGES}),
     "v1-maps": Design({"id": "i::INT", "v": MAP}, {"pyarrow": LARGE_PAGES}),

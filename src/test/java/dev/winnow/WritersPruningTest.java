@@ -74,6 +74,8 @@ class WritersPruningTest extends PullTest {
       pages of required lists | required-lists | pyarrow polars | v | NEEDLES | 0.2
       pages of lists of structs | structs-in-lists | pyarrow polars | v | NEEDLES | 0.2
       pages of maps | maps | pyarrow | v | NEEDLES | 0.2
+      pages cut short | one-page | ALL | v | id % 16384 = 1003 | 0.2
+      dictionaries cut short | one-dictionary | pyarrow duckdb | v | id % 16384 = 1003 | 0.2
       pages of v2 lists without an index | v2-lists | pyarrow | v | NEEDLES | 0.4
       pages of v1 lists without an index | v1-lists | pyarrow | v | NEEDLES | 0.3
       the same, in Zstandard | v1-lists-zstd | pyarrow | v | NEEDLES | 0.7

@@ -304,6 +304,10 @@ public final class Http implements AutoCloseable {
     return traffic.mergeGapBytes(scheduler.utilization());
   }
 
+  public int connections() {
+    return policy.maxConnections();
+  }
+
   /** How many threads it takes to keep the connections busy. */
   public int workers() {
     return policy.workers();

@@ -4,13 +4,21 @@ import dev.winnow.model.Span;
 import dev.winnow.model.Spans;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /**
  * Coalesces byte ranges, weighing the cost of a request against that of unwanted bytes.
  *
  * @param mergeGapBytes how many unwanted bytes it is worth fetching to save one request
+ * @param connections how many one split has to itself; none while there are more splits
  */
-public record CostModel(long mergeGapBytes) {
+public record CostModel(long mergeGapBytes, int connections) {
+  /** For how many round trips a split may keep its own connections busy, to save bytes. */
+  private static final int SPARE_ROUNDS = 6;
+
+  /** A request's own headers and work are worth about this much. */
+  private static final long LEAST_GAP_BYTES = 4096;
+
   /** Below this, waiting for a reply takes longer than reading it. */
   private static final long MIN_REQUEST_BYTES = 1 << 20;
 
@@ -22,7 +30,8 @@ public record CostModel(long mergeGapBytes) {
 
   /** The requests for the wanted bytes that are not held: near spans merged, long ones split. */
   public List<Span> requests(Spans wanted, Spans held) {
-    Spans merged = Spans.bridging(wanted.minus(held).list(), mergeGapBytes);
+    List<Span> missing = wanted.minus(held).list();
+    Spans merged = Spans.bridging(missing, gapFor(missing));
     long requestBytes =
         Math.max(MIN_REQUEST_BYTES, Math.min(MAX_REQUEST_BYTES, merged.size() / REQUESTS_A_FILE));
     List<Span> requests = new ArrayList<>();
@@ -36,6 +45,22 @@ public record CostModel(long mergeGapBytes) {
       }
     }
     return requests;
+  }
+
+  /** Connections that no other split needs are spent on leaving out the widest gaps. */
+  private long gapFor(List<Span> spans) {
+    long[] gaps =
+        IntStream.range(1, spans.size())
+            .mapToLong(i -> spans.get(i).start() - spans.get(i - 1).end())
+            .sorted()
+            .toArray();
+    int bridged = spans.size() - Math.max(1, SPARE_ROUNDS * connections);
+    return Math.min(mergeGapBytes, Math.max(LEAST_GAP_BYTES, bridged > 0 ? gaps[bridged - 1] : 0));
+  }
+
+  /** The merge gap for finding pages, which takes a few requests a column. */
+  public long gapBetweenPages() {
+    return Math.max(LEAST_GAP_BYTES, mergeGapBytes / Math.max(1, connections));
   }
 
   /** What fetching the spans would cost, in bytes. */

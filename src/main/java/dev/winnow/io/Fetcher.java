@@ -2,6 +2,8 @@ package dev.winnow.io;
 
 import dev.winnow.model.ByteSource;
 import dev.winnow.support.Failures;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.LongSupplier;
 
 /**
@@ -18,6 +20,8 @@ public final class Fetcher {
   private final LongSupplier mergeGapBytes;
   private final Budget budget;
   private final Budget footers = new Budget(MAX_FOOTER_BYTES);
+  private final int connections;
+  private final Set<LocalCopy> readers = ConcurrentHashMap.newKeySet();
   private final boolean capped;
   private volatile boolean aborted;
 
@@ -27,7 +31,13 @@ public final class Fetcher {
    * @param mergeGapBytes see {@link CostModel}; it changes as requests are timed
    * @param maxBytes the run's cap on transferred bytes
    */
-  public Fetcher(ScratchSpace scratch, ReadHints hints, LongSupplier mergeGapBytes, long maxBytes) {
+  public Fetcher(
+      ScratchSpace scratch,
+      ReadHints hints,
+      LongSupplier mergeGapBytes,
+      int connections,
+      long maxBytes) {
+    this.connections = connections;
     this.scratch = scratch;
     this.hints = hints;
     this.mergeGapBytes = mergeGapBytes;
@@ -46,13 +56,21 @@ public final class Fetcher {
   }
 
   LocalCopy copyAt(ByteSource source, long priority) {
-    return new LocalCopy(
-        this,
-        source,
-        priority,
-        scratch.newFile(),
-        budget.new Share(priority),
-        footers.new Share(priority));
+    var copy =
+        new LocalCopy(
+            this,
+            source,
+            priority,
+            scratch.newFile(),
+            budget.new Share(priority),
+            footers.new Share(priority));
+    readers.add(copy);
+    return copy;
+  }
+
+  /** The copy will fetch no more. */
+  void finished(LocalCopy copy) {
+    readers.remove(copy);
   }
 
   public ReadHints hints() {
@@ -60,7 +78,7 @@ public final class Fetcher {
   }
 
   public CostModel costs() {
-    return new CostModel(mergeGapBytes.getAsLong());
+    return new CostModel(mergeGapBytes.getAsLong(), connections / Math.max(1, readers.size()));
   }
 
   /** Whether the run has a cap on transferred bytes. */

@@ -210,6 +210,7 @@ public final class LocalCopy implements ByteSource.Sink, AutoCloseable {
 
   /** Gives back what was reserved and not needed, and leaves the file for DuckDB. */
   public void finish() {
+    fetcher.finished(this);
     file.close();
     expected = received.get();
     footerShare.resize(0);
@@ -228,6 +229,7 @@ public final class LocalCopy implements ByteSource.Sink, AutoCloseable {
 
   @Override
   public void close() {
+    fetcher.finished(this);
     try {
       file.close();
       Disk.delete(file.path());

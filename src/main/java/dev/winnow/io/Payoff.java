@@ -15,8 +15,12 @@ public final class Payoff {
     this.share = share;
   }
 
-  public synchronized boolean isWorth(long costBytes, long bytesAtStake) {
-    return (double) bytesAtStake * Math.max(LEAST_SHARE, share) > (double) costBytes;
+  public boolean isWorth(long costBytes, long bytesAtStake) {
+    return bytesAtStake > leastAtStake(costBytes);
+  }
+
+  public synchronized long leastAtStake(long costBytes) {
+    return (long) ((double) costBytes / Math.max(LEAST_SHARE, share));
   }
 
   public synchronized void record(double savedShare) {

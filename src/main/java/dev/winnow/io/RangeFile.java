@@ -7,7 +7,6 @@ import static java.nio.file.StandardOpenOption.WRITE;
 import dev.winnow.model.Span;
 import dev.winnow.model.Spans;
 import dev.winnow.parquet.Excerpt;
-import dev.winnow.parquet.FetchedBytes;
 import dev.winnow.parquet.Footer;
 import dev.winnow.support.Disk;
 import java.io.EOFException;
@@ -25,7 +24,7 @@ import java.util.function.BiConsumer;
  * The fetched ranges of a source file, one after the other in a local file. At their own offsets
  * they would need a disk that has sparse files. Any thread may use it.
  */
-public final class RangeFile implements FetchedBytes, Excerpt.Output, AutoCloseable {
+public final class RangeFile implements Excerpt.Output, AutoCloseable {
   private static final int COPY_BYTES = 1 << 18;
 
   /** Some of the source's bytes, and where they start in the local file. */

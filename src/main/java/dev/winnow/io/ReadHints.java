@@ -24,6 +24,7 @@ public final class ReadHints {
   private double skippableBytes = 1;
   private double skippedBytes = 1;
   private final Map<Object, Payoff> payoffs = new ConcurrentHashMap<>();
+  private final Payoff cuts = new Payoff(1);
   private volatile boolean rangesIgnored;
 
   public synchronized long tailBytes() {
@@ -80,6 +81,11 @@ public final class ReadHints {
   /** Of running the filter's terms on these columns early. */
   public Payoff payoffOfTerms(List<Integer> columns) {
     return payoffs.computeIfAbsent(columns, first -> new Payoff(0.5));
+  }
+
+  /** Of cutting pages short, which fails where the size of values drifts. */
+  public Payoff payoffOfCuts() {
+    return cuts;
   }
 
   public boolean rangesIgnored() {

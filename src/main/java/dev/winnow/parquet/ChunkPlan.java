@@ -1,6 +1,7 @@
 package dev.winnow.parquet;
 
 import dev.winnow.model.Span;
+import dev.winnow.model.Spans;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -19,13 +20,22 @@ final class ChunkPlan {
   private static final long USUAL_PAGE_ROWS = 20_000;
   private static final int INDEX_BYTES_A_PAGE = 10;
 
+  /**
+   * A chunk with cut pages is read once more, as a trial. That pays up to this many times the bytes
+   * cut.
+   */
+  private static final int READ_OVER_CUT = 16;
+
   private final Chunk chunk;
   private final Span bytes;
   private BitSet wantedRows = new BitSet();
+  private boolean mayCut;
   private @Nullable PageFinder finder;
 
   /** Empty while the pages are sought, and whenever the chunk is taken whole. */
   private List<Page> wantedPages = List.of();
+
+  private PageCuts cuts = PageCuts.NONE;
 
   private long wantedValues;
   private Span dictionary;
@@ -38,8 +48,10 @@ final class ChunkPlan {
   }
 
   /** Looks for the pages of these rows, if that should save more than it costs. */
-  void narrowTo(BitSet rows, FetchedBytes file, long mergeGapBytes, NullCounter counter) {
+  void narrowTo(BitSet rows, FetchedBytes file, Skipping skipping) {
     wantedRows = rows;
+    long mergeGapBytes = skipping.mergeGapBytes();
+    mayCut = skipping.cutsPages() && PagePrefix.suits(chunk);
     Optional<Span> index = chunk.offsetIndex();
     if (!hasFiller() || file.held().contains(bytes)) {
       return;
@@ -50,7 +62,7 @@ final class ChunkPlan {
       }
     } else if (likelySaving(likelyPageCount()) > 4 * mergeGapBytes) {
       var walk = new WalkedPages(chunk, rows.length() - 1, mergeGapBytes);
-      finder = chunk.leaf().isRepeated() ? new CountedPages(chunk, walk, counter) : walk;
+      finder = chunk.leaf().isRepeated() ? new CountedPages(chunk, walk, skipping.counter()) : walk;
     }
   }
 
@@ -75,7 +87,12 @@ final class ChunkPlan {
   /** The bytes that would hold no wanted row, if the chunk had this many pages of one size. */
   private long likelySaving(long pageCount) {
     int pageRows = (int) ((chunk.rows() + pageCount - 1) / pageCount);
-    long rowsTouched = RowSelection.blocksOf(wantedRows, pageRows) * pageRows;
+    long rowsTouched =
+        RowSelection.blocksOf(wantedRows, pageRows)
+            .map(
+                first ->
+                    mayCut ? PageCuts.rowsKept(Span.sized(first, pageRows), wantedRows) : pageRows)
+            .sum();
     return (long) ((double) bytes.length() * (1 - (double) rowsTouched / (double) chunk.rows()));
   }
 
@@ -86,13 +103,13 @@ final class ChunkPlan {
     }
     List<Span> needed = finder.advance(file);
     if (needed.isEmpty()) {
-      choose(finder.pages());
+      choose(finder.pages(), file);
       finder = null;
     }
     return needed;
   }
 
-  private void choose(List<Page> pages) {
+  private void choose(List<Page> pages, FetchedBytes file) {
     List<Page> wanted = new ArrayList<>();
     int next = wantedRows.nextSetBit(0);
     for (Page page : pages) {
@@ -102,15 +119,36 @@ final class ChunkPlan {
         wanted.add(page);
       }
     }
-    if (wanted.isEmpty() || (wanted.size() == pages.size() && rowsIn(wanted) == chunk.rows())) {
+    if (wanted.isEmpty()) {
       return;
     }
     wantedPages = wanted;
     dictionary = new Span(bytes.start(), pages.get(0).bytes().start());
     // Dictionary-encoded pages come first. If that guess is wrong, their headers put it right.
-    needsDictionary =
+    long indexPages =
         chunk.column().encoding_stats == null
-            || pages.indexOf(wanted.get(0)) < chunk.countDataPages(Chunk::holdsIndices);
+            ? pages.size()
+            : chunk.countDataPages(Chunk::holdsIndices);
+    needsDictionary = pages.indexOf(wanted.get(0)) < indexPages;
+    if (mayCut) {
+      List<Page> withIndices =
+          pages.subList(0, (int) Math.max(0, Math.min(indexPages, pages.size())));
+      cuts = PageCuts.of(dictionary, rowsIn(withIndices), wanted, wantedRows, file);
+      if (bytesCut() * READ_OVER_CUT < Spans.of(spans()).size()) {
+        takePagesWhole();
+      }
+    }
+    if (bytesCut() == 0 && wanted.size() == pages.size() && rowsIn(wanted) == chunk.rows()) {
+      takeWhole();
+    }
+  }
+
+  long bytesCut() {
+    return cuts.saving();
+  }
+
+  void takePagesWhole() {
+    cuts = PageCuts.NONE;
   }
 
   private static long rowsIn(List<Page> pages) {
@@ -123,6 +161,7 @@ final class ChunkPlan {
 
   void takeWhole() {
     wantedPages = List.of();
+    takePagesWhole();
   }
 
   /** The bytes that the excerpt takes from this chunk, as far as is known. */
@@ -132,11 +171,15 @@ final class ChunkPlan {
     }
     List<Span> spans = new ArrayList<>(needsDictionary ? List.of(dictionary) : List.of());
     wantedPages.forEach(page -> spans.add(page.bytes()));
+    spans.replaceAll(page -> cuts.prefixOf(page).map(PagePrefix::bytes).orElse(page));
     return spans;
   }
 
   /** Checks the fetched pages' own headers against the plan, and widens it where they disagree. */
   void verify(FetchedBytes file) {
+    if (!cuts.suitTheirHeaders(file)) {
+      takePagesWhole();
+    }
     wantedValues = 0;
     for (Page page : wantedPages) {
       PageSummary head =
@@ -163,17 +206,24 @@ final class ChunkPlan {
     }
     long start = out.position();
     if (needsDictionary) {
-      out.copy(dictionary);
+      write(dictionary, out);
     }
     long dictionaryLength = out.position() - start;
     long row = 0;
     for (Page page : wantedPages) {
       out.fill(chunk.leaf(), page.rows().start() - row);
-      out.copy(page.bytes());
-      row = page.rows().end();
+      write(page.bytes(), out);
+      row =
+          page.rows().start()
+              + cuts.prefixOf(page.bytes()).map(PagePrefix::values).orElse(page.rows().length());
     }
     out.fill(chunk.leaf(), chunk.rows() - row);
     written.setNum_values(wantedValues + chunk.rows() - rowsIn(wantedPages));
     return ExcerptWriter.place(written, new Span(start, out.position()), dictionaryLength);
+  }
+
+  private void write(Span page, ExcerptWriter out) {
+    cuts.prefixOf(page)
+        .ifPresentOrElse(prefix -> out.copy(prefix, chunk.column().codec), () -> out.copy(page));
   }
 }

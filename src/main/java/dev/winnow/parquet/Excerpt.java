@@ -6,6 +6,7 @@ import java.io.ByteArrayOutputStream;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.FileMetaData;
@@ -25,7 +26,7 @@ import org.apache.parquet.format.SchemaElement;
  */
 public final class Excerpt {
   /** The local copy of the source. */
-  public interface Output {
+  public interface Output extends FetchedBytes {
     long length();
 
     /** Where a held span of the source lies in it, in one piece. */
@@ -46,6 +47,7 @@ public final class Excerpt {
   private final List<Field> fields;
   private final boolean marked;
   private final List<Group> groups = new ArrayList<>();
+  private long leastCutBytes;
 
   /** These columns, whole, of the row groups that hold a selected row. */
   public Excerpt(RowSelection rows, List<Integer> columns) {
@@ -71,7 +73,8 @@ public final class Excerpt {
   /**
    * Leaves out the pages without a selected row, where finding them should save more than it costs.
    */
-  public Excerpt skippingPages(FetchedBytes file, long mergeGapBytes, NullCounter counter) {
+  public Excerpt skippingPages(FetchedBytes file, Skipping skipping) {
+    leastCutBytes = skipping.leastCutBytes();
     for (int i = 0; marked && i < fields.size(); i++) {
       Field field = fields.get(i);
       boolean canFill = !field.hasLinkedLeaves() || field.canBeShredded();
@@ -81,7 +84,12 @@ public final class Excerpt {
           group
               .columns()
               .get(i)
-              .forEach(chunk -> chunk.narrowTo(marks, file, mergeGapBytes, counter));
+              .forEach(
+                  chunk ->
+                      chunk.narrowTo(
+                          marks,
+                          file,
+                          field.hasLinkedLeaves() ? skipping.withoutCuts() : skipping));
         }
       }
     }
@@ -94,15 +102,34 @@ public final class Excerpt {
 
   /** The positions of the shredded columns. Nothing may be {@link #missing}. */
   public List<Integer> shredded() {
+    return columnsWith(ChunkPlan::skipsPages).stream()
+        .filter(i -> fields.get(i).hasLinkedLeaves())
+        .toList();
+  }
+
+  /**
+   * The positions of the columns with a page that is cut short. DuckDB must show that it can read
+   * them.
+   */
+  public List<Integer> cut() {
+    return columnsWith(chunk -> chunk.bytesCut() > 0);
+  }
+
+  private List<Integer> columnsWith(Predicate<ChunkPlan> which) {
     return IntStream.range(0, fields.size())
         .filter(
-            i ->
-                fields.get(i).hasLinkedLeaves()
-                    && groups.stream()
-                        .flatMap(group -> group.columns().get(i).stream())
-                        .anyMatch(ChunkPlan::skipsPages))
+            i -> groups.stream().flatMap(group -> group.columns().get(i).stream()).anyMatch(which))
         .boxed()
         .toList();
+  }
+
+  private long bytesCut() {
+    return chunks().stream().mapToLong(ChunkPlan::bytesCut).sum();
+  }
+
+  /** Cuts no page short after all. */
+  public void takePagesWhole() {
+    chunks().forEach(ChunkPlan::takePagesWhole);
   }
 
   /** Takes the shredded columns whole after all. */
@@ -128,6 +155,8 @@ public final class Excerpt {
         Spans.of(chunks.stream().flatMap(chunk -> chunk.seekPages(file).stream()).toList());
     if (!indexBytes.isEmpty()) {
       return indexBytes;
+    } else if (bytesCut() < leastCutBytes) {
+      takePagesWhole();
     }
     if (spans().minus(file.held()).isEmpty()) {
       chunks.forEach(chunk -> chunk.verify(file));
@@ -137,7 +166,20 @@ public final class Excerpt {
 
   /** The pages that fail their checksums. Nothing may be {@link #missing}. */
   public Spans damaged(FetchedBytes file) {
-    return PageChecksums.damagedIn(runs(), file);
+    return PageChecksums.damagedIn(
+        chunks().stream()
+            .filter(chunk -> chunk.bytesCut() == 0)
+            .flatMap(chunk -> chunk.spans().stream())
+            .toList(),
+        file);
+  }
+
+  /**
+   * Whether its pages have checksums, as far as its first one tells. Nothing may be {@link
+   * #missing}.
+   */
+  public boolean hasChecksums(FetchedBytes file) {
+    return PageChecksums.areIn(runs(), file);
   }
 
   private List<ChunkPlan> chunks() {

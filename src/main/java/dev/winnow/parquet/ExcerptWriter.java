@@ -46,6 +46,10 @@ final class ExcerptWriter {
     out.appendCopyOf(held);
   }
 
+  void copy(PagePrefix held, CompressionCodec codec) {
+    held.write(codec, out);
+  }
+
   /** Pages that stand in for skipped rows of a leaf. */
   void fill(Leaf leaf, long rows) {
     for (long left = rows; left > 0; left -= MAX_FILLER_ROWS) {

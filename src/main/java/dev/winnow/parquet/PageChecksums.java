@@ -12,20 +12,20 @@ final class PageChecksums {
 
   private PageChecksums() {}
 
-  /**
-   * Of some held runs of whole pages, the bytes that are damaged. A writer sums all its pages or
-   * none, so the first one tells.
-   */
+  /** A writer sums all its pages or none, so the first one tells. */
+  static boolean areIn(List<Span> runs, FetchedBytes file) {
+    return runs.stream()
+        .filter(run -> run.length() > 0)
+        .findFirst()
+        .flatMap(run -> PageSummary.at(run.start(), run.end(), file))
+        .filter(page -> page.header().isSetCrc())
+        .isPresent();
+  }
+
+  /** Of some held runs of whole pages, the bytes that are damaged. */
   static Spans damagedIn(List<Span> runs, FetchedBytes file) {
-    boolean hasChecksums =
-        runs.stream()
-            .filter(run -> run.length() > 0)
-            .findFirst()
-            .flatMap(run -> PageSummary.at(run.start(), run.end(), file))
-            .filter(page -> page.header().isSetCrc())
-            .isPresent();
     List<Span> damaged = new ArrayList<>();
-    for (Span run : hasChecksums ? runs : List.<Span>of()) {
+    for (Span run : areIn(runs, file) ? runs : List.<Span>of()) {
       for (long at = run.start(); at < run.end(); ) {
         PageSummary page = PageSummary.at(at, run.end(), file).orElse(null);
         if (page == null || page.length() > run.end() - at) {

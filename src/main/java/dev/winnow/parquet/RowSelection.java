@@ -7,6 +7,7 @@ import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -101,17 +102,20 @@ public final class RowSelection {
   public long blockCount() {
     long blocks = 0;
     for (Group group : groups) {
-      blocks += blocksOf(group.marksOrAll(), BLOCK_ROWS);
+      blocks += blocksOf(group.marksOrAll(), BLOCK_ROWS).count();
     }
     return blocks;
   }
 
-  static long blocksOf(BitSet rows, int blockRows) {
-    long blocks = 0;
-    for (int row = rows.nextSetBit(0); row >= 0; blocks++) {
-      row = rows.nextSetBit((int) Math.min(Integer.MAX_VALUE, (row / blockRows + 1L) * blockRows));
-    }
-    return blocks;
+  /** The first rows of the blocks that hold one of these. */
+  static LongStream blocksOf(BitSet rows, int blockRows) {
+    return LongStream.iterate(
+            rows.nextSetBit(0),
+            row -> row >= 0,
+            row ->
+                rows.nextSetBit(
+                    (int) Math.min(Integer.MAX_VALUE, (row / blockRows + 1) * blockRows)))
+        .map(row -> row - row % blockRows);
   }
 
   /** The whole chunks of these columns. */

@@ -25,6 +25,7 @@ final class WalkedPages implements PageFinder {
   private final Span chunk;
   private final long firstDataPage;
   private final long valueCount;
+  private final boolean holdsOnlyIndices;
   private final long mergeGapBytes;
   private final List<Page> pages = new ArrayList<>();
   private long rowCount;
@@ -45,6 +46,7 @@ final class WalkedPages implements PageFinder {
     this.chunk = chunk.bytes();
     this.firstDataPage = chunk.column().data_page_offset;
     this.valueCount = chunk.column().num_values;
+    this.holdsOnlyIndices = chunk.completeDictionary().isPresent();
     this.rowCount = chunk.rows();
     // Only the next page shows that a list's row has ended.
     this.lastWantedRow =
@@ -104,7 +106,13 @@ final class WalkedPages implements PageFinder {
     List<Span> windows = new ArrayList<>(List.of(clip(position, position + window)));
     if (pages.isEmpty()) {
       // Pages of dictionary indices are small, so this often reaches past the first of them.
-      windows.add(clip(firstDataPage, firstDataPage + Math.max(window, 2 * mergeGapBytes)));
+      double share = (double) (lastWantedRow + 1) / (double) rowCount;
+      long upToRow = (long) (share * (double) (chunk.end() - firstDataPage));
+      long reach =
+          holdsOnlyIndices && upToRow <= 8 * mergeGapBytes
+              ? upToRow
+              : Math.min(upToRow, 2 * mergeGapBytes);
+      windows.add(clip(firstDataPage, firstDataPage + window + reach));
       return windows;
     }
     List<Page> alike = recentPagesLikeTheLast();

@@ -1,6 +1,7 @@
 package dev.winnow.scan;
 
 import dev.winnow.io.LocalCopy;
+import dev.winnow.io.Payoff;
 import dev.winnow.io.RangeFile;
 import dev.winnow.model.Schema;
 import dev.winnow.model.Spans;
@@ -8,6 +9,7 @@ import dev.winnow.parquet.ColumnTraits;
 import dev.winnow.parquet.Excerpt;
 import dev.winnow.parquet.Footer;
 import dev.winnow.parquet.RowSelection;
+import dev.winnow.parquet.Skipping;
 import dev.winnow.query.Batch;
 import dev.winnow.query.Pushdown;
 import dev.winnow.relation.Int96Reading;
@@ -21,6 +23,9 @@ import java.util.stream.IntStream;
 
 /** Fetches and writes the excerpts of one split, one after the other, into its local copy. */
 final class ExcerptFetch {
+  /** What the statement that tries cut pages costs, as bytes that could have been moved. */
+  private static final long TRIAL_BYTES = 300_000;
+
   private final SplitFetch.Context context;
   private final Split split;
   private final LocalCopy copy;
@@ -28,6 +33,9 @@ final class ExcerptFetch {
   private final Schema schema;
   private final Pushdown pushdown;
   private Spans fetchedTwice = Spans.NONE;
+
+  /** False until an excerpt has shown it. */
+  private boolean lacksChecksums;
 
   ExcerptFetch(
       SplitFetch.Context context, Split split, LocalCopy copy, Schema schema, Pushdown pushdown) {
@@ -56,14 +64,15 @@ final class ExcerptFetch {
       Batch.Filter filter,
       Spans alongside,
       Consumer<Spans> planned) {
+    Payoff cuts = context.fetcher().hints().payoffOfCuts();
+    var skipping =
+        new Skipping(
+            context.fetcher().costs().gapBetweenPages(),
+            lacksChecksums,
+            cuts.leastAtStake(TRIAL_BYTES),
+            context.nulls());
     Excerpt excerpt =
-        context
-            .cpu()
-            .run(
-                () ->
-                    new Excerpt(rows, columns)
-                        .skippingPages(
-                            file, context.fetcher().costs().mergeGapBytes(), context.nulls()));
+        context.cpu().run(() -> new Excerpt(rows, columns).skippingPages(file, skipping));
     Supplier<FetchedSplit> write =
         () -> {
           for (Spans missing = missingOrWritten(excerpt);
@@ -77,6 +86,15 @@ final class ExcerptFetch {
           return describe(excerpt, rows.footer(), columns, filter);
         };
     FetchedSplit fetched = write.get();
+    lacksChecksums = !excerpt.hasChecksums(file);
+    if (!excerpt.cut().isEmpty()) {
+      boolean suffices = context.selector().canRead(fetched, excerpt.cut());
+      cuts.record(suffices ? 1 : 0);
+      if (!suffices) {
+        excerpt.takePagesWhole();
+        fetched = write.get();
+      }
+    }
     if (context.selector().canReassemble(fetched)) {
       return fetched;
     }

@@ -37,9 +37,13 @@ final class RowSelector {
         shape.excerpts().shredded().stream()
             .filter(i -> shape.columns().get(i).type().toString().contains("MAP("))
             .toList();
-    return maps.isEmpty()
-        || executor.isReadable(
-            FetchedSplit.batchOf(shape, List.of(excerpt)), Sql.join(maps, i -> "c" + i));
+    return maps.isEmpty() || canRead(excerpt, maps);
+  }
+
+  boolean canRead(FetchedSplit excerpt, List<Integer> columns) {
+    return executor.isReadable(
+        FetchedSplit.batchOf(Objects.requireNonNull(excerpt.shape()), List.of(excerpt)),
+        Sql.join(columns, i -> "c" + i));
   }
 
   private void execute(List<Request> requests) {

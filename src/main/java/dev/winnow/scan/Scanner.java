@@ -64,7 +64,9 @@ public final class Scanner {
   }
 
   public ScanPipeline newPipeline(Limit limit, ProgressTracker tracker) {
-    var fetcher = new Fetcher(scratch, hints, http::mergeGapBytes, http.traffic().maxBytes());
+    var fetcher =
+        new Fetcher(
+            scratch, hints, http::mergeGapBytes, http.connections(), http.traffic().maxBytes());
     var detector = new FormatDetector(fetcher, cpu, schemas, textFiles, limit.storedRows());
     return new ScanPipeline(
         tasks,

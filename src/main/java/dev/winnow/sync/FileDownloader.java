@@ -126,7 +126,7 @@ public final class FileDownloader {
         Spans round = Spans.of(new Span(done, Math.min(size, done + ROUND_BYTES)));
         Spans written =
             source.read(
-                new CostModel(0).requests(round, Spans.NONE),
+                new CostModel(0, 0).requests(round, Spans.NONE),
                 priority,
                 (offset, bytes) -> {
                   saved.addAndGet(bytes.remaining());

@@ -9,7 +9,6 @@ import dev.winnow.support.FileFailure;
 import dev.winnow.testing.Oracle;
 import dev.winnow.testing.PagedFile;
 import dev.winnow.testing.RandomFiles;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -34,21 +33,13 @@ import org.junit.jupiter.params.provider.MethodSource;
 class ExcerptTest {
   @TempDir Path temp;
 
-  /** A copy in memory, in which every byte that was not fetched is spoiled. */
-  private static final class Copy implements FetchedBytes, Excerpt.Output {
-    final byte[] source;
-    final ByteArrayOutputStream appended = new ByteArrayOutputStream();
-    Spans held = Spans.NONE;
+  /** In its excerpt, every byte that was not fetched is spoiled. */
+  private static final class Copy extends HeldBytes {
     int rounds;
+    boolean cutsPages;
 
     Copy(byte[] source) {
-      this.source = source;
-    }
-
-    void fetch(Spans spans) {
-      assertThat(spans.hull().start()).isNotNegative();
-      assertThat(spans.hull().end()).isLessThanOrEqualTo(source.length);
-      held = held.union(spans);
+      super(source);
     }
 
     Footer footer() {
@@ -62,7 +53,8 @@ class ExcerptTest {
       Footer footer = footer();
       Excerpt excerpt =
           new Excerpt(RowSelection.all(footer).narrowedTo(rows), footer.allColumns())
-              .skippingPages(this, mergeGapBytes, (file, numbers) -> Map.of());
+              .skippingPages(
+                  this, new Skipping(mergeGapBytes, cutsPages, 0, (file, numbers) -> Map.of()));
       for (Spans missing = excerpt.missing(this);
           !missing.isEmpty();
           missing = excerpt.missing(this)) {
@@ -79,42 +71,6 @@ class ExcerptTest {
       System.arraycopy(appended.toByteArray(), 0, file, source.length, appended.size());
       return file;
     }
-
-    @Override
-    public Spans held() {
-      return held;
-    }
-
-    @Override
-    public byte[] read(Span span) {
-      assertThat(held.contains(span)).as("%s is held", span).isTrue();
-      return Arrays.copyOfRange(source, (int) span.start(), (int) span.end());
-    }
-
-    @Override
-    public long locate(Span span) {
-      return span.start();
-    }
-
-    @Override
-    public long length() {
-      return (long) source.length + appended.size();
-    }
-
-    @Override
-    public void append(byte[] bytes) {
-      appended.writeBytes(bytes);
-    }
-
-    @Override
-    public void appendZeros(long count) {
-      append(new byte[(int) count]);
-    }
-
-    @Override
-    public void appendCopyOf(Span span) {
-      append(read(span));
-    }
   }
 
   static IntStream seeds() {
@@ -123,10 +79,13 @@ class ExcerptTest {
 
   private Copy assertExcerptHolds(byte[] source, BitSet rows, long mergeGapBytes)
       throws IOException {
-    var copy = new Copy(source);
+    return assertExcerptHolds(new Copy(source), rows, mergeGapBytes);
+  }
+
+  private Copy assertExcerptHolds(Copy copy, BitSet rows, long mergeGapBytes) throws IOException {
     Path excerpt =
         Files.write(temp.resolve("excerpt.parquet"), copy.excerptOf(rows, mergeGapBytes));
-    Path whole = Files.write(temp.resolve("whole.parquet"), source);
+    Path whole = Files.write(temp.resolve("whole.parquet"), copy.source);
     String numbers = rows.toString().replace('{', '(').replace('}', ')');
     assertThat(
             Oracle.inOrder(
@@ -157,10 +116,15 @@ class ExcerptTest {
         rows(random.ints(RandomFiles.pick(random, List.of(1, 2, 5, 60)), 0, count).toArray());
     marked.set(0, marked.get(0) || seed % 7 == 0);
     marked.set(count - 1, marked.get(count - 1) || seed % 5 == 0);
-    assertExcerptHolds(
-        RandomFiles.paged(random, count, 0).write(count),
-        marked,
-        RandomFiles.pick(random, List.of(0L, 0L, 300L, 20_000L)));
+    var copy = new Copy(RandomFiles.paged(random, count, 0).write(count));
+    copy.cutsPages = seed % 3 > 0;
+    long mergeGapBytes = RandomFiles.pick(random, List.of(0L, 0L, 300L, 20_000L));
+    try {
+      assertExcerptHolds(copy, marked, mergeGapBytes);
+    } catch (IllegalStateException refusal) {
+      assertThat(copy.cutsPages).as("only a page that is cut too short is refused").isTrue();
+      assertThat(refusal.getCause()).hasMessageContaining("Out of buffer");
+    }
   }
 
   private static PagedFile wide() {
@@ -226,7 +190,9 @@ class ExcerptTest {
                     .intValue());
       }
       try {
-        assertThat(new Copy(damaged).excerptOf(rows(1, 40), 0)).endsWith('P', 'A', 'R', '1');
+        var copy = new Copy(damaged);
+        copy.cutsPages = trial % 2 == 0;
+        assertThat(copy.excerptOf(rows(1, 40), 0)).endsWith('P', 'A', 'R', '1');
       } catch (FileFailure failure) {
         refused++;
       }

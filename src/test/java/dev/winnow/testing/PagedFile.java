@@ -16,6 +16,7 @@ import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import java.util.function.IntSupplier;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.zip.CRC32;
 import java.util.zip.GZIPOutputStream;
@@ -59,6 +60,7 @@ public final class PagedFile {
   public boolean checksums;
   public Consumer<FileMetaData> editFooter = footer -> {};
   public Consumer<OffsetIndex> editIndex = index -> {};
+  public Consumer<List<Object>> editDictionary = words -> {};
 
   private final List<Field> fields = new ArrayList<>();
   private final ByteArrayOutputStream file = new ByteArrayOutputStream();
@@ -143,7 +145,8 @@ public final class PagedFile {
             .flatMap(List::stream)
             .filter(Objects::nonNull)
             .distinct()
-            .toList();
+            .collect(Collectors.toCollection(ArrayList::new));
+    editDictionary.accept(words);
     int indexed = words.isEmpty() ? 0 : Math.min(pages.size(), field.dictionaryPages());
     Map<Object, Integer> dictionary = new HashMap<>();
     words.forEach(word -> dictionary.put(word, dictionary.size()));
