@@ -72,7 +72,7 @@ public record FolderInfo(
 
   static FolderInfo of(Path dir) {
     var pulled = new PulledFolder(OutputFolder.at(dir));
-    var request = new SavedRequest(dir);
+    var request = new SavedRequest(dir, pulled);
     StoreState state = pulled.state();
     StoreState.Totals totals = state.totals();
     return new FolderInfo(

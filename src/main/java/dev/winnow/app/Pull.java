@@ -157,7 +157,7 @@ public final class Pull {
 
   static Failure withCost(
       Failure refusal, RequestIdentity identity, OutputFolder folder, ReuseFinder finder) {
-    if (!String.valueOf(refusal.getMessage()).contains(RequestIdentity.CONFLICT)) {
+    if (!(refusal instanceof Failure.AnotherPull)) {
       return refusal;
     }
     return Donor.in(folder).stream()

@@ -1,6 +1,5 @@
 package dev.winnow.app;
 
-import dev.winnow.duckdb.Sql;
 import dev.winnow.model.Dates;
 import dev.winnow.options.Settings;
 import dev.winnow.options.SettingsBuilder;
@@ -14,7 +13,6 @@ import dev.winnow.store.journal.StoreState;
 import dev.winnow.support.Disk;
 import dev.winnow.support.Failures;
 import dev.winnow.support.SafeText;
-import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -22,10 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiConsumer;
-import java.util.function.Consumer;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The request that a folder holds. Its state may come from someone else, so it is trusted no more
@@ -41,10 +36,14 @@ public final class SavedRequest {
   private final Map<String, String> options;
   private final boolean isDownload;
   private final Inputs inputs;
+  private final SavedOptions savedOptions;
 
   public SavedRequest(Path dir) {
+    this(dir, new PulledFolder(OutputFolder.at(dir)));
+  }
+
+  SavedRequest(Path dir, PulledFolder pulled) {
     OutputFolder folder = OutputFolder.at(dir);
-    var pulled = new PulledFolder(folder);
     this.dir = dir;
     Path here = Disk.resolved(Path.of(""));
     this.copies =
@@ -53,6 +52,7 @@ public final class SavedRequest {
     this.options = state.request();
     this.isDownload = pulled.kind() == OutputFolder.Kind.DOWNLOAD;
     this.inputs = state.command() != null ? state.command().inputs() : inputsIn(options);
+    this.savedOptions = new SavedOptions(options, inputs, copies, isDownload);
   }
 
   /** As far as the options alone tell, for a folder from before the inputs were kept. */
@@ -245,125 +245,14 @@ public final class SavedRequest {
 
   private SettingsBuilder saved() {
     SettingsBuilder request = new SettingsBuilder().distrustDataset();
-    forEachOption((flag, value, setting) -> setting.accept(request));
+    savedOptions.forEach((flag, value, setting) -> setting.accept(request));
     return request;
-  }
-
-  interface OptionVisitor {
-    /** {@code value} is null for a switch. */
-    void visit(String flag, @Nullable String value, Consumer<SettingsBuilder> setting);
-  }
-
-  /** Each option but the range, as the command line spells it and as the builder takes it. */
-  private void forEachOption(OptionVisitor option) {
-    Optional.ofNullable(inputs.dataset())
-        .ifPresent(
-            dataset -> option.visit("--dataset", dataset, request -> request.dataset(dataset)));
-    Optional.ofNullable(inputs.files())
-        .ifPresent(glob -> option.visit("--files", glob, request -> request.files(glob)));
-    inputs
-        .excludes()
-        .forEach(glob -> option.visit("--exclude", glob, request -> request.exclude(glob)));
-    options.forEach((name, value) -> visitStored(name, value, option));
-    for (SavedList list : inputs.lists()) {
-      Path copy = copies.resolve(list.copy());
-      option.visit(
-          list.included() ? "--in" : "--not-in",
-          list.column() + "=" + copy,
-          request -> {
-            if (list.included()) {
-              request.in(list.column(), copy, null);
-            } else {
-              request.notIn(list.column(), copy, null);
-            }
-          });
-      if (list.padded()) {
-        option.visit(
-            "--pad-list", list.column() + "=0", request -> request.padList(list.column(), 0));
-      }
-    }
-    inputs
-        .tables()
-        .forEach(
-            (name, copy) ->
-                option.visit(
-                    "--table",
-                    name + "=" + copies.resolve(copy),
-                    request -> request.table(name, copies.resolve(copy))));
-    List<String> area = inputs.area();
-    if (area.size() == 4) {
-      double[] sides = area.stream().mapToDouble(Double::parseDouble).toArray();
-      option.visit(
-          "--bbox",
-          String.join(",", area),
-          request -> request.bbox(sides[0], sides[1], sides[2], sides[3]));
-    } else {
-      area.stream()
-          .map(copies::resolve)
-          .forEach(
-              file -> option.visit("--within", file.toString(), request -> request.within(file)));
-    }
-    if (!inputs.geometry().isEmpty()) {
-      option.visit(
-          "--geometry", namesOf(inputs.geometry()), request -> request.geometry(inputs.geometry()));
-    }
-    if (!inputs.groupBy().isEmpty()) {
-      option.visit(
-          "--group-by", namesOf(inputs.groupBy()), request -> request.groupBy(inputs.groupBy()));
-    }
-    if (!isDownload) {
-      option.visit(
-          "--partition-by",
-          inputs.partitionBy().isEmpty() ? "none" : namesOf(inputs.partitionBy()),
-          request -> {});
-    }
-    Optional.ofNullable(inputs.rejects())
-        .ifPresent(name -> option.visit("--rejects", name, request -> {}));
-  }
-
-  /** Defaults are passed over. */
-  private static void visitStored(String name, String value, OptionVisitor option) {
-    String[] words = name.split(" ", 2);
-    Consumer<SettingsBuilder> setting =
-        switch (name + "=" + value) {
-          case "--select=*",
-              "--encoding=UTF-8",
-              "--row-group-size=" + SettingsBuilder.ROW_GROUP_SIZE ->
-              null;
-          default ->
-              switch (words[0]) {
-                case "--select" -> request -> request.select(value);
-                case "--where" -> request -> request.where(value);
-                case "--date-column" -> request -> request.dateColumn(value);
-                case StoreState.AGGREGATE -> request -> request.aggregate(value);
-                case "--all-text" -> SettingsBuilder::allText;
-                case "--encoding" -> request -> request.encoding(Charset.forName(value));
-                case "--row-group-size" -> request -> request.rowGroupSize(Integer.parseInt(value));
-                case "--types" -> request -> request.type(words[1], value);
-                case "--csv" -> request -> request.csv(words[1], value);
-                default -> null;
-              };
-        };
-    if (setting != null) {
-      option.visit(
-          words[0],
-          name.equals("--all-text")
-              ? null
-              : words.length == 1 ? value : words[1] + "=" + value.replace("\t", "\\t"),
-          setting);
-    }
-  }
-
-  private static String namesOf(List<String> columns) {
-    return columns.stream()
-        .map(name -> name.matches("(?i)(?!none$)\\w+") ? name : Sql.name(name))
-        .collect(Collectors.joining(","));
   }
 
   /** The words of the commands that make the folder again: one for each range. */
   List<List<String>> commands() {
     List<String> request = new ArrayList<>();
-    forEachOption(
+    savedOptions.forEach(
         (flag, value, setting) ->
             request.addAll(value == null ? List.of(flag) : List.of(flag, value)));
     List<List<String>> commands = new ArrayList<>();

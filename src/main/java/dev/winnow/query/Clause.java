@@ -3,7 +3,6 @@ package dev.winnow.query;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.winnow.duckdb.Engine;
 import dev.winnow.model.Column;
-import dev.winnow.support.Failures;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -21,30 +20,13 @@ import org.jspecify.annotations.Nullable;
  * so it may report more columns than are used, never fewer. All names are folded.
  */
 final class Clause {
-  private static final Set<String> CLOCK_FUNCTIONS =
-      Set.of(
-          "now",
-          "today",
-          "ago",
-          "current_date",
-          "current_time",
-          "current_timestamp",
-          "localtime",
-          "localtimestamp",
-          "current_localtime",
-          "current_localtimestamp",
-          "get_current_time",
-          "get_current_timestamp",
-          "transaction_timestamp");
-  private static final Set<String> FILELESS_TABLE_FUNCTIONS =
-      Set.of("unnest", "range", "generate_series", "json_each", "json_tree");
-
   /** The expressions that DuckDB may run as a join, which does not keep the order of rows. */
   static final String JOINS = "SUBQUERY|COMPARE_(NOT_)?IN";
 
   final String option;
   final String sql;
   final JsonNode tree;
+  final Restrictions restrictions;
 
   /** Names whose values go into an expression, so that the answer depends on their types. */
   private final Set<String> evaluated = new HashSet<>();
@@ -78,6 +60,7 @@ final class Clause {
     this.option = option;
     this.sql = sql;
     this.tree = tree;
+    this.restrictions = new Restrictions(option);
     this.tables = tables;
   }
 
@@ -119,7 +102,8 @@ final class Clause {
             engine, "--aggregate", sql, SqlParser.selectList(engine, "--aggregate", sql), tables);
     clause.visit(clause.tree, 0, tables);
     if (clause.evaluatesAll()) {
-      throw clause.refusal("cannot use * or COLUMNS(...), except in count(*). Name each column");
+      throw clause.restrictions.refusal(
+          "cannot use * or COLUMNS(...), except in count(*). Name each column");
     }
     return clause;
   }
@@ -307,7 +291,7 @@ final class Clause {
   }
 
   private static boolean isSpecial(String name) {
-    return name.equalsIgnoreCase("data") || CLOCK_FUNCTIONS.contains(Column.fold(name));
+    return name.equalsIgnoreCase("data") || Restrictions.isClock(name);
   }
 
   private void visit(JsonNode node, int depth, Set<String> visibleTables) {
@@ -339,17 +323,18 @@ final class Clause {
       }
       case "POSITIONAL_REFERENCE" -> unnamedColumns = true;
       case "PARAMETER" ->
-          throw refusal("has a parameter, which nothing fills in. Write the value out");
+          throw restrictions.refusal(
+              "has a parameter, which nothing fills in. Write the value out");
       case "FUNCTION" -> visitFunction(node);
       case "WINDOW" -> {
         if (depth == 0) {
-          throw notRowByRow("a window function");
+          throw restrictions.notRowByRow("a window function");
         }
       }
       default -> {}
     }
     if (type.equals("BASE_TABLE") || type.equals("TABLE_FUNCTION") || type.equals("SHOW_REF")) {
-      checkTable(node, visibleTables);
+      restrictions.checkTable(node, visibleTables);
     }
     Set<String> inScope = visibleTables;
     if (!node.path("cte_map").path("map").isEmpty()) {
@@ -369,9 +354,7 @@ final class Clause {
   /** Of the list's elements, only what the lambda takes from them is read. */
   private void visitTransform(Access.Transform transform, int depth, Set<String> visibleTables) {
     String parameter = transform.parameter();
-
     Set<List<String>> usedBefore = fields.remove(parameter);
-
     visit(transform.body(), depth, visibleTables);
     Set<List<String>> used = Set.copyOf(fields.getOrDefault(parameter, Set.of(List.of())));
     if (usedBefore != null) {
@@ -386,22 +369,15 @@ final class Clause {
       evaluate(names.get(i), i == access.columnPosition() ? access.path() : List.of());
     }
     JsonNode path = access.reference().path("column_names");
-    String only = path.size() == 1 ? Column.fold(path.get(0).asText()) : "";
-    unnamedColumns |= only.equals("data");
-    // "today" and "now" are clocks only with brackets; without them they are columns.
-    if (CLOCK_FUNCTIONS.contains(only)
-        && only.matches("current_.*|localtime.*")
-        && !sql.contains('"' + path.get(0).asText() + '"')) {
-      throw clock(only);
+    String only = path.size() == 1 ? path.get(0).asText() : "";
+    unnamedColumns |= Column.fold(only).equals("data");
+    if (!sql.contains('"' + only + '"')) {
+      restrictions.checkBareName(only);
     }
   }
 
   private void visitFunction(JsonNode call) {
-    String name = Column.fold(call.path("function_name").asText());
-    int arguments = call.path("arguments").size() + call.path("children").size();
-    if (CLOCK_FUNCTIONS.contains(name) || (name.equals("age") && arguments == 1)) {
-      throw clock(name + "()");
-    }
+    restrictions.checkCall(call);
     // In state.upper(), what stands before the name is a column.
     JsonNode qualified = call.path("qualified_name").path("path");
     qualified
@@ -409,21 +385,6 @@ final class Clause {
         .limit(Math.max(0, qualified.size() - 1))
         .forEach(part -> evaluate(part.asText()));
     callsFunction |= !call.path("is_operator").asBoolean();
-  }
-
-  private void checkTable(JsonNode table, Set<String> visibleTables) {
-    String name = table.path("table_name").asText();
-    String function = table.path("function").path("function_name").asText();
-    // DuckDB reads a name with a dot in it as a file, unless a table of that name is in reach.
-    boolean known =
-        visibleTables.contains(Column.fold(name))
-            && !name.contains(".")
-            && table.path("schema_name").asText().isEmpty();
-    if (!known && !FILELESS_TABLE_FUNCTIONS.contains(Column.fold(function))) {
-      throw refusal(
-          "reads \"%s\", but a subquery may only use side tables. Name one with --table NAME=PATH"
-              .formatted(name + function));
-    }
   }
 
   private Clause checked(Engine engine) {
@@ -449,20 +410,5 @@ final class Clause {
 
   private static String kindOf(JsonNode node) {
     return node.path("class").asText();
-  }
-
-  private RuntimeException clock(String name) {
-    return refusal(
-        "uses %s, so a resumed pull would mix two answers. Write the date out".formatted(name));
-  }
-
-  RuntimeException notRowByRow(String what) {
-    return refusal(
-        "works row by row, so it cannot use %s. Use --group-by and --aggregate, or pull the rows and then use `winnow query`"
-            .formatted(what));
-  }
-
-  private RuntimeException refusal(String problem) {
-    return Failures.request(option + " " + problem + ".");
   }
 }

@@ -191,7 +191,7 @@ final class QueryBinder {
 
   private static void requireNoAggregate(SqlFailure failure, Clause clause) {
     if (showsAggregate(failure)) {
-      throw clause.notRowByRow("an aggregate");
+      throw clause.restrictions.notRowByRow("an aggregate");
     }
   }
 

@@ -103,17 +103,25 @@ public final class Encoder {
         column -> column.withType(written.get(columns.indexOf(column.name())).type()));
   }
 
+  /** Writes rows as they come, whatever their partitions. */
+  public StagedRows writeUnsorted(String query, Schema columns, Path file) {
+    long rows = write(query, file);
+    Schema stored = asStored(columns, file);
+    return new StagedRows(List.of(new EncodedFile(file, null)), rows, stored, stored);
+  }
+
   /**
    * Writes partial results, and notes which sources they are of. The encoder must not partition.
    */
   public StagedRows writePartials(String query, Schema columns, Path file) {
-    long rows = write(query, file);
-    Schema stored = asStored(columns, file);
-    return new StagedRows(
-        rows == 0 ? List.of(new EncodedFile(file, null)) : describe(List.of(file), stored),
-        rows,
-        stored,
-        stored);
+    StagedRows staged = writeUnsorted(query, columns, file);
+    return staged.rows() == 0
+        ? staged
+        : new StagedRows(
+            describe(List.of(file), staged.stored()),
+            staged.rows(),
+            staged.stored(),
+            staged.schema());
   }
 
   /** {@code copy} takes the options of a COPY, and may be run twice. */

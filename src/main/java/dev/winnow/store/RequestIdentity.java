@@ -3,7 +3,6 @@ package dev.winnow.store;
 import dev.winnow.model.FileId;
 import dev.winnow.store.journal.StoreState;
 import dev.winnow.support.Failure;
-import dev.winnow.support.Failures;
 import dev.winnow.support.SafeText;
 import java.nio.file.Path;
 import java.util.LinkedHashSet;
@@ -29,9 +28,6 @@ public record RequestIdentity(
 
   public static final String LISTS = "--in and --not-in";
   public static final String AREA = "--bbox or --within";
-
-  /** In the message of a refusal for another request. */
-  public static final String CONFLICT = " holds another pull:\n";
 
   /** Starts the option that holds one column's declared type. */
   public static final String TYPE_OF = "--types ";
@@ -118,13 +114,13 @@ public record RequestIdentity(
   }
 
   Failure conflictWith(StoreState state, Path folder) {
-    var message = new StringBuilder(folder + CONFLICT);
+    var message = new StringBuilder(folder + " holds another pull:\n");
     for (String name : differences(state)) {
       message.append(
           "  %s\n    there: %s\n    now:   %s\n"
               .formatted(name, show(state.request(), name), show(options, name)));
     }
-    return Failures.folder(
+    return new Failure.AnotherPull(
         message
             + (kindOf(options) == OutputFolder.Kind.FETCH
                 ? "Choose another --out, delete this one, or replace it with --overwrite and"

@@ -1,7 +1,7 @@
 package dev.winnow.support;
 
 /** Why a command stopped. The message names the cause and the cure, and never holds a secret. */
-public final class Failure extends RuntimeException {
+public sealed class Failure extends RuntimeException {
   private static final long serialVersionUID = 1L;
 
   /** Sorted by what the user does next. The public API has a category of the same name for each. */
@@ -13,6 +13,15 @@ public final class Failure extends RuntimeException {
     FOLDER,
     DATA,
     CANCELLED
+  }
+
+  /** The folder holds the pull of another request. */
+  public static final class AnotherPull extends Failure {
+    private static final long serialVersionUID = 1L;
+
+    public AnotherPull(String message) {
+      super(Category.FOLDER, message);
+    }
   }
 
   private final Category category;

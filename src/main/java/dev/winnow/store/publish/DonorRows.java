@@ -3,7 +3,6 @@ package dev.winnow.store.publish;
 import dev.winnow.duckdb.Engine;
 import dev.winnow.duckdb.JavaFunctions;
 import dev.winnow.duckdb.Sql;
-import dev.winnow.model.EncodedFile;
 import dev.winnow.model.FileId;
 import dev.winnow.model.RowGroupRun;
 import dev.winnow.model.RowRuns;
@@ -180,12 +179,9 @@ public final class DonorRows {
   public static StagedRows write(
       Engine engine, String query, Schema columns, boolean arePartials, Path file) {
     var encoder = new Encoder(engine, List.of(), SettingsBuilder.ROW_GROUP_SIZE);
-    if (arePartials) {
-      return encoder.writePartials(query, columns, file);
-    }
-    long rows = encoder.write(query, file);
-    Schema stored = encoder.asStored(columns, file);
-    return new StagedRows(List.of(new EncodedFile(file, null)), rows, stored, stored);
+    return arePartials
+        ? encoder.writePartials(query, columns, file)
+        : encoder.writeUnsorted(query, columns, file);
   }
 
   private static String keysAs(List<String> values) {

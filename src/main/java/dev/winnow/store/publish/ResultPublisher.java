@@ -67,6 +67,7 @@ public final class ResultPublisher {
     if (change.isEmpty() && !state.files().isEmpty()) {
       return;
     }
+    // A file that needs reading again has lost its partial results.
     Spans sources =
         Holding.idsOf(
                 state.holdings().stream()
