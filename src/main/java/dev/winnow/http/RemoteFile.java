@@ -87,15 +87,22 @@ final class RemoteFile implements ByteSource {
 
   /** {@code url} is the one that the request started with. */
   void served(String linkUrl, HttpUrl url) {
-    if (!targetsCanBeReused && !url.equals(HttpUrl.get(linkUrl))) {
+    if (!targetsCanBeReused && !isLink(url, linkUrl)) {
       targetsCanBeReused = true;
     }
+  }
+
+  /**
+   * The spellings are compared first, so that a long signed link is not parsed for each request.
+   */
+  private static boolean isLink(HttpUrl url, String linkUrl) {
+    return url.toString().equals(linkUrl) || url.equals(HttpUrl.get(linkUrl));
   }
 
   /** Finds another address after one was refused; false if there is none. */
   boolean replace(String linkUrl, HttpUrl refused, HttpStatusException refusal) {
     target = null;
-    if (refused.equals(HttpUrl.get(linkUrl))) {
+    if (isLink(refused, linkUrl)) {
       return link.renew(linkUrl, refusal);
     }
     // A redirect's target may also expire long before the link does.
