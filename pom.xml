@@ -21,6 +21,9 @@
     <archive.name>${project.build.finalName}</archive.name>
     <!-- Only the standalone profile names a folder that exists. -->
     <runtime.folder>${project.build.directory}/no-runtime</runtime.folder>
+    <!-- As the names of DuckDB's native libraries end. -->
+    <archive.platforms>*</archive.platforms>
+    <build.platform>linux_amd64</build.platform>
     <!-- Tests that need programs beyond Java run in their own profiles. -->
     <excludedGroups>httpfs,downstream</excludedGroups>
   </properties>
@@ -485,6 +488,7 @@
       <properties>
         <archive.name>${project.build.finalName}-standalone</archive.name>
         <runtime.folder>${project.build.directory}/runtime</runtime.folder>
+        <archive.platforms>${build.platform}</archive.platforms>
       </properties>
       <build>
         <plugins>
@@ -531,7 +535,24 @@
                 </configuration>
               </execution>
               <execution>
-                <!-- Java's own classes. Those of winnow can be archived only where it is installed. -->
+                <id>runtime-class-list</id>
+                <phase>prepare-package</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <executable>${runtime.folder}/bin/java</executable>
+                  <arguments>
+                    <argument>@${project.basedir}/src/dist/lib/jvm.options</argument>
+                    <argument>-XX:DumpLoadedClassList=${runtime.folder}/lib/classlist</argument>
+                    <argument>-classpath</argument>
+                    <classpath/>
+                    <argument>dev.winnow.cli.CdsTraining</argument>
+                  </arguments>
+                </configuration>
+              </execution>
+              <execution>
+                <!-- Java's classes in that list. Those of winnow can be archived only where it is installed. -->
                 <id>runtime-class-archive</id>
                 <phase>prepare-package</phase>
                 <goals>
@@ -541,6 +562,7 @@
                   <executable>${runtime.folder}/bin/java</executable>
                   <arguments>
                     <argument>-Xshare:dump</argument>
+                    <argument>-Xlog:disable</argument>
                   </arguments>
                 </configuration>
               </execution>
@@ -566,6 +588,40 @@
       <properties>
         <groups>downstream</groups>
         <excludedGroups />
+      </properties>
+    </profile>
+    <profile>
+      <id>linux-arm</id>
+      <activation>
+        <os>
+          <name>linux</name>
+          <arch>aarch64</arch>
+        </os>
+      </activation>
+      <properties>
+        <build.platform>linux_arm64</build.platform>
+      </properties>
+    </profile>
+    <profile>
+      <id>macos</id>
+      <activation>
+        <os>
+          <family>mac</family>
+        </os>
+      </activation>
+      <properties>
+        <build.platform>macos_*</build.platform>
+      </properties>
+    </profile>
+    <profile>
+      <id>windows</id>
+      <activation>
+        <os>
+          <family>windows</family>
+        </os>
+      </activation>
+      <properties>
+        <build.platform>windows_*</build.platform>
       </properties>
     </profile>
   </profiles>

@@ -12,6 +12,7 @@ chown nobody "$work/home"
 cd "$work/home"
 
 test -s "$installed/bin/winnow.cmd"
+test "$(find "$installed/lib" -name 'libduckdb*' | wc -l)" = 4
 man -M "$installed/share/man" winnow-fetch | grep -- --partition-by
 bash -c 'source "$1" && complete -p winnow' - "$installed/share/bash-completion/completions/winnow.bash"
 
@@ -42,6 +43,10 @@ test "$status" = 2
 grep 'run: sudo apt-get install' errors
 
 standalone=$(echo "$work/no java"/winnow-*/bin)
+test "$(find "$standalone/../lib" -name 'libduckdb*' | wc -l)" = 1
+# The runtime's own class archive holds what a pull needs of Java, such as JDBC.
+"$standalone/../runtime/bin/java" -Xshare:on -Xlog:class+load -jar "$standalone/../lib/winnow.jar" schema --dataset demo |
+  grep 'java.sql.Connection source: shared objects file'
 pull standalone PATH="$standalone:$work/tools"
 alone() { env -i HOME="$work/root" PATH="$standalone:$work/tools" winnow "$@"; }
 # These load libraries that the pull does not, and so could miss a module of the runtime.

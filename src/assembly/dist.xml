@@ -32,7 +32,7 @@
       <unpack>true</unpack>
       <unpackOptions>
         <includes>
-          <include>libduckdb_java.so_*</include>
+          <include>libduckdb_java.so_${archive.platforms}</include>
         </includes>
       </unpackOptions>
       <fileMode>0755</fileMode>
