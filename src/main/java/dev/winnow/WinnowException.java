@@ -16,7 +16,7 @@ public final class WinnowException extends RuntimeException {
     REQUEST,
     /** The network, the disk or a cap stopped the pull, and progress is kept: run it again. */
     INCOMPLETE,
-    /** The API key is missing or refused. */
+    /** A key, token or credential is missing or refused. */
     ACCESS,
     /**
      * The output folder is locked, holds another pull or files that are not winnow's, or would lose

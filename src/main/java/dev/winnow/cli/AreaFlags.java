@@ -14,7 +14,7 @@ final class AreaFlags implements Subcommand.Options {
       names = "--bbox",
       paramLabel = "W,S,E,N",
       order = 35,
-      description = "Keep rows that touch this box, in degrees: -87.1,35.9,-86.5,36.4.")
+      description = {"Keep rows that touch this box, in degrees:", "  -87.1,35.9,-86.5,36.4."})
   @Nullable String box;
 
   @Option(

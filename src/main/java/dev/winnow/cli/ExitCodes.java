@@ -9,7 +9,7 @@ final class ExitCodes {
   static final String HELP =
       """
       Exit codes:
-        0  complete                  4  the API key is missing or refused
+        0  complete                  4  a key or token is missing or refused
         1  a bug in winnow           5  the output is locked, foreign, or would lose rows
         2  the request is wrong      6  the data is damaged or would lose values
         3  incomplete: run it again  130  interrupted, with progress kept\

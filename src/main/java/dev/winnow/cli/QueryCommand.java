@@ -35,9 +35,10 @@ final class QueryCommand extends Subcommand {
       names = "--out",
       paramLabel = "FILE|DIR",
       order = 101,
-      description =
-          "Save them: NAME.csv, NAME.csv.gz, NAME.parquet, NAME.xlsx, NAME.duckdb[:TABLE], or a"
-              + " folder of Parquet.")
+      description = {
+        "Save them as a folder of Parquet, or by the name's ending:",
+        "  .csv, .csv.gz, .parquet, .xlsx, .duckdb[:TABLE]."
+      })
   @Nullable String out;
 
   @Mixin LayoutOptions layout;

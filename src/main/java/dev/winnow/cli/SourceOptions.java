@@ -18,10 +18,12 @@ final class SourceOptions implements Subcommand.Options {
       names = "--dataset",
       paramLabel = "ID|URL|NAME",
       order = 10,
-      description =
-          "A Dewey dataset's id or API URL; hf://datasets/OWNER/NAME/GLOB, s3://BUCKET/GLOB or"
-              + " gs://BUCKET/GLOB; a name from the config file; or 'demo'. Default:"
-              + " WINNOW_DATASET.")
+      description = {
+        "A Dewey dataset's id or API URL, a name from the config file, 'demo', or open data:",
+        "  hf://datasets/OWNER/NAME/GLOB",
+        "  s3://BUCKET/GLOB, gs://BUCKET/GLOB",
+        "  Default: WINNOW_DATASET."
+      })
   @Nullable String dataset;
 
   @Option(

@@ -17,8 +17,8 @@ import picocli.CommandLine.Parameters;
     name = "update",
     header = "Run a folder's request again, for new and revised files.",
     description = {
-      "Without a range, it takes the folder's own. A source, lists and tables are needed only if it"
-          + " asks for them.",
+      "Without a range, it takes the folder's own. If the folder lacks a part of the request, it"
+          + " names the option to give.",
       "",
       "  winnow update visits --to 2024-06"
     })
