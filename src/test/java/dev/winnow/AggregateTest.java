@@ -194,12 +194,12 @@ class AggregateTest extends PullTest {
   @CsvSource(
       delimiter = '|',
       value = {
-        "median(id) | median(id)) cannot be merged",
-        "count(DISTINCT city) | count(DISTINCT city)) cannot be merged",
-        "round(geomean(id + 1)) | geomean((id + 1))) cannot be merged",
-        "sum(id) / approx_count_distinct(id) | approx_count_distinct(id)) cannot be merged",
+        "median(id) | median(id) cannot be merged",
+        "count(DISTINCT city) | count(DISTINCT city) cannot be merged",
+        "round(geomean(id + 1)) | geomean((id + 1)) cannot be merged",
+        "sum(id) / approx_count_distinct(id) | approx_count_distinct(id) cannot be merged",
         "max(id, 3) | cannot be merged",
-        "avg(day) | avg(\"day\")) cannot be merged",
+        "avg(day) | avg(\"day\") cannot be merged",
         "min(city COLLATE nocase) | COLLATE",
         "sum(id) + id | outside any aggregate",
         "sum(idd) | Did you mean",

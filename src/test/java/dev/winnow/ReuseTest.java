@@ -214,7 +214,9 @@ class ReuseTest extends PullTest {
     Run plan = pull(request, "--overwrite", "--dry-run");
     assertThat(List.of(plan.number("files_to_read"), plan.number("estimated_bytes_transferred")))
         .containsOnly(0L);
-    pull(request, "--overwrite");
+    assertThat(pull(request, "--overwrite").number("files_new"))
+        .isEqualTo(plan.number("files_new"))
+        .isZero();
     assertThat(service.filesRequested).isEmpty();
     assertAsFresh(request);
   }

@@ -30,7 +30,9 @@ import dev.winnow.sync.SyncPlan;
 import dev.winnow.sync.SyncPolicy;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -146,10 +148,15 @@ public final class DryRun {
             : transferOf(plan.toRead(), trial));
   }
 
-  /** Of the files that are read. */
-  private record Transfer(long files, double bytes, double seconds) {
+  /** Of the files that are read. {@code reused} are those whose rows the folder holds. */
+  private record Transfer(long files, double bytes, double seconds, Set<FileId> reused) {
     Transfer plus(Transfer other) {
-      return new Transfer(files + other.files, bytes + other.bytes, seconds + other.seconds);
+      return new Transfer(
+          files + other.files, bytes + other.bytes, seconds + other.seconds, reused);
+    }
+
+    Transfer reusing(Set<FileId> held) {
+      return new Transfer(files, bytes, seconds, held);
     }
   }
 
@@ -158,7 +165,8 @@ public final class DryRun {
     return new Transfer(
         splits.size(),
         scale * (double) trial.bytesTransferred(),
-        secondsOf(scale, trial.seconds()));
+        secondsOf(scale, trial.seconds()),
+        Set.of());
   }
 
   private static double scaleOf(List<Split> splits, Trial trial) {
@@ -187,7 +195,8 @@ public final class DryRun {
                         Preview.of(parts, catalog, scanner, scratch, further, Scanner.Limit.NONE),
                         sampleOf(reused)))
             .map(further -> rest.plus(transferOf(reused, further)))
-            .orElse(rest);
+            .orElse(rest)
+            .reusing(held);
       } else if (donor.folder().equals(folder)) {
         parts.notes.notice(
             "nothing would be taken from the folder, since "
@@ -226,7 +235,9 @@ public final class DryRun {
         query.trimsDatesOf(query.sampled())
             && plan.files().stream().anyMatch(split -> !split.dates().isAll());
     Dates dates = trims ? scope.dates() : Dates.ALL;
-    FileCounts counts = FileCounts.of(plan.arrivals(), plan.withdrawals().files());
+    Map<FileId, SyncPlan.Arrival> arrivals = new HashMap<>(plan.arrivals());
+    arrivals.keySet().removeAll(transfer.reused());
+    FileCounts counts = FileCounts.of(arrivals, plan.withdrawals().files());
     return new Report(
         parts.out(),
         plan.files().size(),

@@ -139,10 +139,12 @@ public final class Aggregation {
         .isPresent();
   }
 
+  /** {@code call} is in brackets. */
   private static Failure cannotMerge(String call) {
     return Failures.request(
-        "%s cannot be merged exactly from the results of single files. --aggregate takes %s of numbers, without DISTINCT. Add its column to --group-by, and finish in `winnow query`."
-            .formatted(SafeText.shorten(call, 100), AggregateCall.NAMES));
+        "%s cannot be merged exactly from the results of single files. --aggregate takes %s, without DISTINCT, and averages only numbers. Add its column to --group-by, and finish in `winnow query`."
+            .formatted(
+                SafeText.shorten(call.substring(1, call.length() - 1), 100), AggregateCall.NAMES));
   }
 
   /** The output's columns. */
