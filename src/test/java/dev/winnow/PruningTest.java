@@ -140,6 +140,10 @@ class PruningTest extends PullTest {
       value = {
         "*|a = 1 OR b IS NULL",
         "a, pad|COLUMNS('x.*') > 0",
+        "a, pad|a < 100 AND COLUMNS('x.*') > 0 AND COLUMNS(* EXCLUDE (b, pad, file_row_number)) >="
+            + " 0",
+        "a, pad|a < 100 AND least(*COLUMNS(* EXCLUDE (b, pad, file_row_number))) >= 0 AND pad IS"
+            + " NOT NULL",
         "*|file_row_number = 'n39999'",
         "file_row_number::INT AS number, pad|a = 31000",
         "unnest([a, a + 1]) AS twice, pad|a IN (5, 25000)",

@@ -151,11 +151,11 @@ public final class BatchSql {
     if (tests.isEmpty()) {
       return typed;
     }
-    String test = String.join(" AND ", tests);
-    if (batch.shape().excerpts().marked()) {
-      // Above the marks DuckDB would try the terms in another order, and a cast before its guard.
-      test = "CASE WHEN " + test + " THEN true END";
-    }
+    // Above the marks DuckDB would try the terms in another order, and a cast before its guard.
+    String test =
+        batch.shape().excerpts().marked()
+            ? bound.inOrder(tests, "true")
+            : String.join(" AND ", tests);
 
     return usesKey()
         ? "(SELECT * EXCLUDE (%s) FROM (SELECT %s, * FROM %s WHERE %s)) data"

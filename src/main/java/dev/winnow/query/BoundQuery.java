@@ -321,11 +321,23 @@ public final class BoundQuery {
       return tests;
     }
     // The area comes last, so that the filter can keep a bad geometry from it.
-    String inArea = "(" + query.inArea.sql + ")";
-    return List.of(
-        tests.isEmpty()
-            ? inArea
-            : "CASE WHEN " + String.join(" AND ", tests) + " THEN " + inArea + " END");
+    return List.of(inOrder(tests, "(" + query.inArea.sql + ")"));
+  }
+
+  /**
+   * All the tests, in one expression, within which DuckDB keeps their order. It refuses one with
+   * two {@code COLUMNS(...)}, or with {@code *COLUMNS(...)} beside most operators, so those stay
+   * apart.
+   */
+  String inOrder(List<String> tests, String last) {
+    if (tests.isEmpty()) {
+      return last;
+    }
+    String first = String.join(" AND ", tests);
+    boolean staysApart =
+        query.filters().stream().mapToLong(filter -> filter.count("STAR|OPERATOR_UNPACK")).sum()
+            > 1;
+    return staysApart ? first + " AND " + last : "CASE WHEN " + first + " THEN " + last + " END";
   }
 
   SqlType typeOf(ValueList list) {

@@ -155,6 +155,11 @@ final class Clause {
         .anyMatch(kind -> kind.matches(kinds));
   }
 
+  /** How many of its expressions have one of these types. */
+  long count(String types) {
+    return tree.findValuesAsText("type").stream().filter(type -> type.matches(types)).count();
+  }
+
   static Clause expression(Engine engine, String option, String sql, Set<String> tables) {
     var clause = new Clause(engine, option, sql, SqlParser.expression(engine, option, sql), tables);
     clause.visit(clause.tree, 0, tables);

@@ -140,8 +140,10 @@ final class QueryBinder {
   @Nullable SqlType filters() {
     if (query.where != null) {
       String condition = "(" + Sql.userSql(query.where.sql) + ")";
+      // Only in a WHERE may each conjunct have a COLUMNS(...) of its own.
+      String value = Conjuncts.split(query.where.tree).count() > 1 ? "true" : condition;
       Schema tested =
-          describe(query.where, "SELECT " + leading + condition + noRows + " WHERE " + condition);
+          describe(query.where, "SELECT " + leading + value + noRows + " WHERE " + condition);
       SqlType result = tested.get(tested.size() - 1).type();
       if (result.isNumber()) {
         throw Failures.request(

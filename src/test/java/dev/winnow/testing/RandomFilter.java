@@ -58,9 +58,13 @@ public final class RandomFilter {
       case 2 -> terms.needles() + " AND " + mix(1);
       case 3, 4 -> cascade();
       case 5 -> guarded();
-      // DuckDB allows one COLUMNS in an expression.
+      // DuckDB allows one COLUMNS in each conjunct.
       case 6 -> random.nextInt(3) > 0 ? terms.overColumns() : terms.overUnpackedColumns();
-      case 7 -> joined(terms.overColumns(), mix(1));
+      case 7 ->
+          random.nextBoolean()
+              ? joined(terms.overColumns(), mix(1))
+              : String.join(
+                  " AND ", terms.overColumns(), terms.overUnpackedColumns(), "(" + mix(1) + ")");
       case 8, 9 -> mix(2) + " AND " + terms.narrow();
       case 10, 11, 12 -> mix(2);
       default -> terms.any();
