@@ -25,25 +25,27 @@ import org.junit.jupiter.params.provider.MethodSource;
 class AggregateTest extends PullTest {
   private static final int CASES = Integer.getInteger("aggregate.cases", 25);
   private static final String SELECT = "g, n % 3 AS m, day, n, x, money, word";
+
+  /** Pi moves a result off a tie, where the last bit of a float would decide how it is rounded. */
   private static final List<String> AGGREGATES =
       List.of(
           "count(*)",
           "count(x)",
           "sum(n)",
           "sum(money)",
-          "round(sum(x), 4)",
+          "round(sum(x) + pi(), 4)",
           "min(word)",
           "max(day)",
           "min(x)",
-          "round(avg(n), 6)",
-          "round(avg(money), 6)",
-          "round(var_samp(x), 4)",
-          "round(var_pop(n), 4)",
-          "round(stddev(x + 1e9), 3)",
-          "round(stddev_pop(money), 4)",
+          "round(avg(n) + pi(), 6)",
+          "round(avg(money) + pi(), 6)",
+          "round(var_samp(x) + pi(), 4)",
+          "round(var_pop(n) + pi(), 4)",
+          "round(stddev(x + 1e9) + pi(), 3)",
+          "round(stddev_pop(money) + pi(), 4)",
           "count(*) FILTER (WHERE n > 5)",
           "sum(n) FILTER (word = 'a')",
-          "round(variance(x) FILTER (n = 1), 4)",
+          "round(variance(x) FILTER (n = 1) + pi(), 4)",
           "sum(n) // count(*) + max(n)",
           "count_if(n > 3)",
           "bool_or(x IS NULL)",
