@@ -72,7 +72,7 @@ WORKLOADS = {
     "snowflake": Workload("snowflake", RECIPE, ("tuned",)),
     "unindexed": Workload("unindexed", RECIPE, ("tuned",)),
     "small": Workload("small", RECIPE, ("tuned",)),
-    "giant": Workload("giant", RECIPE, ("tuned",)),
+    "giant": Workload("giant", RECIPE, ("tuned", "polars")),
     "csv": Workload("csv", RECIPE, ("download",)),
     "scattered": Workload("visits", ONE_STATE, ("click",)),
     "bulk": Workload("visits", MOST_ROWS, ("polars",)),
