@@ -12,6 +12,11 @@ public final class ReadHints {
   /** Holds most footers; a longer footer costs one more round trip. */
   private static final long FIRST_TAIL_BYTES = 64 * 1024;
 
+  /** A file of gigabytes has many row groups, so its first tail grows with it, up to a limit. */
+  private static final long FILE_BYTES_A_TAIL_BYTE = 4096;
+
+  private static final long MAX_FIRST_TAIL_BYTES = 1 << 20;
+
   /** The decay factor of the moving averages. */
   private static final double DECAY = 0.9;
 
@@ -27,8 +32,11 @@ public final class ReadHints {
   private final Payoff cuts = new Payoff(1);
   private volatile boolean rangesIgnored;
 
-  public synchronized long tailBytes() {
-    return tailBytes < 0 ? FIRST_TAIL_BYTES : tailBytes + tailBytes / 8 + 256;
+  public synchronized long tailBytes(long fileSize) {
+    return tailBytes < 0
+        ? Math.max(
+            FIRST_TAIL_BYTES, Math.min(MAX_FIRST_TAIL_BYTES, fileSize / FILE_BYTES_A_TAIL_BYTE))
+        : tailBytes + tailBytes / 8 + 256;
   }
 
   /** Keeps a decaying maximum, so one long footer does not enlarge every later request. */

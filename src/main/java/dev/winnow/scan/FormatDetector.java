@@ -152,7 +152,7 @@ final class FormatDetector {
   /** A file that is cheaper to take whole than by its tail and then its columns is taken whole. */
   private Span tailOf(LocalCopy copy) {
     long size = copy.size();
-    var tail = new Span(Math.max(0, size - fetcher.hints().tailBytes()), size);
+    var tail = new Span(Math.max(0, size - fetcher.hints().tailBytes(size)), size);
     CostModel costs = fetcher.costs();
     long columns = costs.costOf(fetcher.hints().likelyNeeded(size), Spans.of(tail));
     // The threshold varies by file, so that near the break-even point both ways are in use. With
