@@ -167,7 +167,9 @@ class AreaTest extends PullTest {
       value = {
         "unnest(['POINT (1 1)', 'n/a']) AS wkt | no geometry: n/a | wkt <> 'n/a'",
         "unnest(['POINT (1 1)', 'SRID=3857;POINT (1 1)']) AS wkt | system 3857 | wkt LIKE 'P%'",
-        "unnest([1, 359.5]) AS lon, 1 AS lat | 359.5 | lon <= 180"
+        "unnest([1, 359.5]) AS lon, 1 AS lat | 359.5 | lon <= 180",
+        "unnest([1, 359.5]) AS lon, 1 AS lat | 359.5 | lon IN (SELECT * FROM range(180)) AND lat IN"
+            + " (SELECT * FROM range(90))"
       })
   void aRowOffTheGlobeStopsThePullUntilItIsLeftOut(String columns, String words, String cure) {
     assertThat(

@@ -42,6 +42,7 @@ public final class BoundQuery {
   private final Map<ValueList, SqlType> listedTypes = new HashMap<>();
   private final Schema output;
   private final @Nullable SqlType dateType;
+  private final boolean testsStayApart;
 
   /**
    * Checks the query against the columns, and refuses it if it does not fit.
@@ -91,6 +92,9 @@ public final class BoundQuery {
                     .map(check::typeOf)
                     .orElseGet(() -> known.find(list.column()).orElseThrow().type())));
     this.dateType = check.filters();
+    this.testsStayApart =
+        query.filters().stream().mapToLong(Clause::columnsStarCount).sum() > 1
+            || query.filters().stream().anyMatch(filter -> filter.has("OPERATOR_UNPACK"));
   }
 
   /** The source's columns that the groups and the aggregates may read. */
@@ -334,10 +338,9 @@ public final class BoundQuery {
       return last;
     }
     String first = String.join(" AND ", tests);
-    boolean staysApart =
-        query.filters().stream().mapToLong(filter -> filter.count("STAR|OPERATOR_UNPACK")).sum()
-            > 1;
-    return staysApart ? first + " AND " + last : "CASE WHEN " + first + " THEN " + last + " END";
+    return testsStayApart
+        ? first + " AND " + last
+        : "CASE WHEN " + first + " THEN " + last + " END";
   }
 
   SqlType typeOf(ValueList list) {

@@ -155,9 +155,9 @@ final class Clause {
         .anyMatch(kind -> kind.matches(kinds));
   }
 
-  /** How many of its expressions have one of these types. */
-  long count(String types) {
-    return tree.findValuesAsText("type").stream().filter(type -> type.matches(types)).count();
+  /** How many {@code COLUMNS(...)} it has, of any kind. */
+  long columnsStarCount() {
+    return tree.findValues("columns").stream().filter(JsonNode::asBoolean).count();
   }
 
   static Clause expression(Engine engine, String option, String sql, Set<String> tables) {

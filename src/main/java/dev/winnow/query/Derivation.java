@@ -166,12 +166,7 @@ public final class Derivation {
     }
     if (query.inArea != null && before.query.inArea == null) {
       isHeld &= takeColumnsOf(query.inArea);
-      moreTerms.add(
-          "CASE WHEN "
-              + (moreTerms.isEmpty() ? "true" : String.join(" AND ", moreTerms))
-              + " THEN "
-              + query.inArea.sql
-              + " END");
+      moreTerms.add(now.inOrder(moreTerms, "(" + query.inArea.sql + ")"));
     }
     if (query.aliasFilter != null) {
       Conjuncts.split(query.aliasFilter.late().tree)
