@@ -10,6 +10,8 @@ class Query(NamedTuple):
     select: str
     where: str
     partition_by: str
+    group_by: str = ""
+    aggregate: str = ""
 
 
 class Workload(NamedTuple):
@@ -22,7 +24,9 @@ class Workload(NamedTuple):
         return self.dataset == "csv"
 
     def sql(self, source):
-        return f"SELECT {self.query.select} FROM {source} WHERE {self.query.where}"
+        select, where, _, group_by, aggregate = self.query
+        rows = f"SELECT {select} FROM {source}" + f" WHERE {where}" * bool(where)
+        return f"SELECT {group_by}, {aggregate} FROM ({rows}) AS selected GROUP BY {group_by}" if group_by else rows
 
     def duckdb_sql(self, files):
         return self.sql(f"{'read_csv' if self.is_csv else 'read_parquet'}({files})")
@@ -38,6 +42,12 @@ def morning_hour(day):
 
 def in_box(x, y):
     return f"{x} BETWEEN -112.0 AND -109.5 AND {y} BETWEEN 33.0 AND 34.5"
+
+
+def daily_sum(day):
+    # Rounded, since the last digit of a sum of floats depends on their order.
+    dwell = "round(sum(minimum_dwell), 2) AS dwell, count(*) AS visits"
+    return Query(f"state,city,{day} AS day,minimum_dwell", "", "state", "state,city,day", dwell)
 
 
 # Ids are derived from their numbers as in tables.py.
@@ -67,7 +77,7 @@ STRUCT_BOX = Query(f"id,{LABELS},geometry,{GRADE}", in_box("bbox.xmin", "bbox.ym
 FLAT_BOX = Query(f"*,{GRADE}", in_box("longitude", "latitude"), "grade")
 TWO_FIELDS = Query(LABELS, one_of("categories.main", ["category 7", "category 77"]), "category")
 
-WORKLOADS = {
+RACE = {
     "recipe": Workload("visits", RECIPE, ("tuned",)),
     "snowflake": Workload("snowflake", RECIPE, ("tuned",)),
     "unindexed": Workload("unindexed", RECIPE, ("tuned",)),
@@ -89,3 +99,9 @@ WORKLOADS = {
     "latlon": Workload("places", FLAT_BOX, ("tuned", "click")),
     "field": Workload("places", TWO_FIELDS, ("tuned",)),
 }
+# These run only when they are named.
+SUMS = {
+    "sum": Workload("visits", daily_sum("local_date"), ("tuned", "polars")),
+    "sum-time": Workload("visits", daily_sum("CAST(local_timestamp AS DATE)"), ("tuned", "polars")),
+}
+WORKLOADS = RACE | SUMS
