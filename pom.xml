@@ -9,12 +9,11 @@
   <description>Pulls the rows and columns you need out of a remote dataset, as partitioned Parquet.</description>
 
   <properties>
-    <maven.compiler.release>17</maven.compiler.release>
+    <maven.compiler.release>25</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <aws.version>2.59.7</aws.version>
-    <duckdb.version>2.0.0.1</duckdb.version>
-    <fastexcel.version>0.20.2</fastexcel.version>
-    <jackson.version>2.23.0</jackson.version>
+    <duckdb.version>2.0.1.0</duckdb.version>
+    <jackson.version>3.3.1</jackson.version>
     <okhttp.version>5.5.1</okhttp.version>
     <picocli.version>4.7.7</picocli.version>
     <build.folder>${project.basedir}/target</build.folder>
@@ -47,15 +46,15 @@
     <dependency>
       <groupId>org.conscrypt</groupId>
       <artifactId>conscrypt-openjdk-uber</artifactId>
-      <version>2.9.0</version>
+      <version>2.10.0</version>
     </dependency>
     <dependency>
-      <groupId>com.fasterxml.jackson.core</groupId>
+      <groupId>tools.jackson.core</groupId>
       <artifactId>jackson-databind</artifactId>
       <version>${jackson.version}</version>
     </dependency>
     <dependency>
-      <groupId>com.fasterxml.jackson.dataformat</groupId>
+      <groupId>tools.jackson.dataformat</groupId>
       <artifactId>jackson-dataformat-toml</artifactId>
       <version>${jackson.version}</version>
     </dependency>
@@ -84,30 +83,30 @@
     <dependency>
       <groupId>commons-codec</groupId>
       <artifactId>commons-codec</artifactId>
-      <version>1.19.0</version>
+      <version>1.23.0</version>
     </dependency>
     <dependency>
       <!-- Commons Compress leaves Zstandard to it. -->
       <groupId>com.github.luben</groupId>
       <artifactId>zstd-jni</artifactId>
-      <version>1.5.7-28</version>
+      <version>1.6.0-3</version>
       <scope>runtime</scope>
     </dependency>
     <dependency>
       <!-- For xxHash, which Parquet's Bloom filters use. -->
       <groupId>at.yawk.lz4</groupId>
       <artifactId>lz4-java</artifactId>
-      <version>1.14.1</version>
+      <version>1.17.1</version>
     </dependency>
     <dependency>
       <groupId>org.dhatim</groupId>
       <artifactId>fastexcel</artifactId>
-      <version>${fastexcel.version}</version>
+      <version>0.20.4</version>
     </dependency>
     <dependency>
       <groupId>org.dhatim</groupId>
       <artifactId>fastexcel-reader</artifactId>
-      <version>${fastexcel.version}</version>
+      <version>0.20.2</version>
     </dependency>
     <dependency>
       <groupId>org.locationtech.jts.io</groupId>
@@ -199,7 +198,7 @@
     <dependency>
       <groupId>org.jspecify</groupId>
       <artifactId>jspecify</artifactId>
-      <version>1.0.0</version>
+      <version>1.0.1</version>
     </dependency>
 
     <dependency>
@@ -232,6 +231,27 @@
     <directory>${build.folder}</directory>
     <plugins>
       <plugin>
+        <artifactId>maven-enforcer-plugin</artifactId>
+        <version>3.8.0</version>
+        <executions>
+          <execution>
+            <goals>
+              <goal>enforce</goal>
+            </goals>
+            <configuration>
+              <rules>
+                <requireJavaVersion>
+                  <version>${maven.compiler.release}</version>
+                </requireJavaVersion>
+                <requireMavenVersion>
+                  <version>3.10</version>
+                </requireMavenVersion>
+              </rules>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
         <artifactId>maven-resources-plugin</artifactId>
         <version>3.5.0</version>
       </plugin>
@@ -247,9 +267,9 @@
       </plugin>
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
-        <version>3.6.1</version>
+        <version>3.7.0</version>
         <configuration>
-          <argLine>-XX:+UseSerialGC -XX:TieredStopAtLevel=1 -Xmx1g</argLine>
+          <argLine>--enable-native-access=ALL-UNNAMED -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -Xmx1g</argLine>
           <environmentVariables>
             <LC_ALL>C.UTF-8</LC_ALL>
             <AWS_EC2_METADATA_DISABLED>true</AWS_EC2_METADATA_DISABLED>
@@ -361,7 +381,7 @@
                 <path>
                   <groupId>com.google.errorprone</groupId>
                   <artifactId>error_prone_core</artifactId>
-                  <version>2.42.0</version>
+                  <version>2.54.0</version>
                 </path>
                 <path>
                   <groupId>com.uber.nullaway</groupId>
@@ -393,7 +413,7 @@
           <plugin>
             <groupId>com.diffplug.spotless</groupId>
             <artifactId>spotless-maven-plugin</artifactId>
-            <version>3.11.0</version>
+            <version>3.12.0</version>
             <configuration>
               <java>
                 <includes>
@@ -401,7 +421,7 @@
                   <include>examples/**/*.java</include>
                 </includes>
                 <googleJavaFormat>
-                  <version>1.28.0</version>
+                  <version>2.0.0</version>
                   <reflowLongStrings>true</reflowLongStrings>
                 </googleJavaFormat>
               </java>
@@ -417,7 +437,7 @@
           <plugin>
             <groupId>org.codehaus.mojo</groupId>
             <artifactId>exec-maven-plugin</artifactId>
-            <version>3.6.4</version>
+            <version>3.8.1</version>
             <configuration>
               <includePluginDependencies>true</includePluginDependencies>
             </configuration>
@@ -463,7 +483,7 @@
           <plugin>
             <groupId>org.asciidoctor</groupId>
             <artifactId>asciidoctor-maven-plugin</artifactId>
-            <version>2.2.6</version>
+            <version>3.3.0</version>
             <executions>
               <execution>
                 <phase>prepare-package</phase>
@@ -489,6 +509,8 @@
         <archive.name>${project.build.finalName}-standalone</archive.name>
         <runtime.folder>${project.build.directory}/runtime</runtime.folder>
         <archive.platforms>${build.platform}</archive.platforms>
+        <archive.format>dir</archive.format>
+        <archive.root>${project.build.directory}/${archive.name}/${archive.name}</archive.root>
       </properties>
       <build>
         <plugins>
@@ -497,7 +519,7 @@
             <version>3.5.0</version>
             <executions>
               <execution>
-                <!-- jlink refuses a folder that exists. -->
+                <!-- jlink refuses a folder that exists, and an earlier build's jars must not be packed. -->
                 <phase>initialize</phase>
                 <goals>
                   <goal>clean</goal>
@@ -507,6 +529,9 @@
                   <filesets>
                     <fileset>
                       <directory>${runtime.folder}</directory>
+                    </fileset>
+                    <fileset>
+                      <directory>${archive.root}</directory>
                     </fileset>
                   </filesets>
                 </configuration>
@@ -526,8 +551,8 @@
                 <configuration>
                   <executable>${java.home}/bin/jlink</executable>
                   <arguments>
-                    <!-- What jdeps finds, and the character sets and curves that are looked up by name. -->
-                    <argument>--add-modules=java.naming,java.sql,jdk.charsets,jdk.crypto.ec,jdk.httpserver,jdk.jfr,jdk.management,jdk.unsupported</argument>
+                    <!-- What jdeps finds, and the character sets that are looked up by name. -->
+                    <argument>--add-modules=java.naming,java.sql,jdk.charsets,jdk.httpserver,jdk.jfr,jdk.management,jdk.unsupported</argument>
                     <argument>--no-header-files</argument>
                     <argument>--no-man-pages</argument>
                     <argument>--output=${runtime.folder}</argument>
@@ -535,34 +560,36 @@
                 </configuration>
               </execution>
               <execution>
-                <id>runtime-class-list</id>
-                <phase>prepare-package</phase>
+                <id>aot-cache</id>
+                <phase>package</phase>
                 <goals>
                   <goal>exec</goal>
                 </goals>
                 <configuration>
-                  <executable>${runtime.folder}/bin/java</executable>
+                  <executable>${archive.root}/runtime/bin/java</executable>
                   <arguments>
-                    <argument>@${project.basedir}/src/dist/lib/jvm.options</argument>
-                    <argument>-XX:DumpLoadedClassList=${runtime.folder}/lib/classlist</argument>
-                    <argument>-classpath</argument>
-                    <classpath/>
-                    <argument>dev.winnow.cli.CdsTraining</argument>
+                    <argument>@${archive.root}/lib/jvm.options</argument>
+                    <argument>-Xms256m</argument>
+                    <argument>-XX:AOTCacheOutput=${archive.root}/lib/winnow.aot</argument>
+                    <argument>--class-path=${archive.root}/lib/winnow.jar</argument>
+                    <argument>dev.winnow.cli.AotTraining</argument>
                   </arguments>
                 </configuration>
               </execution>
               <execution>
-                <!-- Java's classes in that list. Those of winnow can be archived only where it is installed. -->
-                <id>runtime-class-archive</id>
-                <phase>prepare-package</phase>
+                <!-- The cache holds only while the jars keep their times, which a zip states in local time. -->
+                <id>tar</id>
+                <phase>package</phase>
                 <goals>
                   <goal>exec</goal>
                 </goals>
                 <configuration>
-                  <executable>${runtime.folder}/bin/java</executable>
+                  <executable>tar</executable>
+                  <workingDirectory>${archive.root}/..</workingDirectory>
                   <arguments>
-                    <argument>-Xshare:dump</argument>
-                    <argument>-Xlog:disable</argument>
+                    <argument>-czf</argument>
+                    <argument>../${archive.name}.tar.gz</argument>
+                    <argument>${archive.name}</argument>
                   </arguments>
                 </configuration>
               </execution>

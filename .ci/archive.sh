@@ -4,7 +4,9 @@ set -euo pipefail
 work=$1
 mkdir -p "$work/lab tools" "$work/bin" "$work/home"
 mvn -B -q -Pstandalone -DskipTests package
-unzip -q target/winnow-*-standalone.zip -d "$work/no java"
+mkdir "$work/no java"
+# In another time zone than it was packed in.
+TZ=Pacific/Auckland tar -xzf target/winnow-*-standalone.tar.gz -C "$work/no java"
 unzip -q target/winnow-*[0-9].zip -d "$work/lab tools"
 installed=$(echo "$work/lab tools"/winnow-*)
 ln -s "$installed/bin/winnow" "$work/bin/winnow"
@@ -26,28 +28,33 @@ pull() {
   diff /dev/null errors
 }
 
-pull java17
-java25=${JAVA25_HOME:-$(echo /usr/lib/jvm/*25*)}
-if [[ ! -x $java25/bin/java ]]; then
-  micromamba create -y -q -p "$work/java25" -c conda-forge openjdk=25
-  java25=$work/java25/lib/jvm
-fi
-pull java25 JAVA_HOME="$java25"
+java_home=$(dirname "$(dirname "$(readlink -f "$(command -v java)")")")
+pull plain JAVA_HOME="$java_home"
+# A training run that fails leaves its cache empty.
+test "$(find .cache/winnow -name 'classes-*.aot' -size +1M | wc -l)" = 1
 
 # Every program of the system but Java's.
 mkdir "$work/tools"
 find /usr/bin/ -mindepth 1 ! -name 'java*' -exec ln -s -t "$work/tools" {} +
-status=0
-env -i PATH="$work/tools" "$work/bin/winnow" --version 2>errors || status=$?
-test "$status" = 2
-grep 'run: sudo apt-get install' errors
+refused() {
+  local status=0
+  env -i PATH="$work/tools" "${@:2}" "$work/bin/winnow" --version 2>errors || status=$?
+  test "$status" = 2
+  grep "needs Java 25 or newer, and .*$1.* or run: .* install .*25" errors
+}
+refused 'finds none'
+install -D /dev/stdin "$work/older/bin/java" <<'END'
+#!/bin/sh
+echo 'openjdk full version "21.0.25+9"' >&2
+END
+refused 'is older' JAVA_HOME="$work/older"
 
 standalone=$(echo "$work/no java"/winnow-*/bin)
 test "$(find "$standalone/../lib" -name 'libduckdb*' | wc -l)" = 1
-# The runtime's own class archive holds what a pull needs of Java, such as JDBC.
-"$standalone/../runtime/bin/java" -Xshare:on -Xlog:class+load -jar "$standalone/../lib/winnow.jar" schema --dataset demo |
-  grep 'java.sql.Connection source: shared objects file'
-pull standalone PATH="$standalone:$work/tools"
+# From its first run on, it starts from the cache that it came with, and makes none.
+pull standalone PATH="$standalone:$work/tools" WINNOW_OPTS=-Xlog:class+load:classes.log
+grep 'dev.winnow.app.Pull source: shared objects file' classes.log
+test "$(find .cache/winnow -type f | wc -l)" = 1
 alone() { env -i HOME="$work/root" PATH="$standalone:$work/tools" winnow "$@"; }
 # These load libraries that the pull does not, and so could miss a module of the runtime.
 alone query standalone "SELECT DISTINCT city FROM data WHERE city = 'Memphis'" --out cities.xlsx
@@ -55,5 +62,6 @@ alone head --dataset demo --in city=cities.xlsx --bbox=-180,-90,180,90 -n 1 | gr
 printf 'name\n\xa4\xa2\n' | gzip >kana.csv.gz
 alone query kana.csv.gz "FROM data" --encoding euc-jp | grep 'あ'
 
-# A training run that fails leaves its class archive empty.
-test "$(find "$work/home/.cache/winnow" -name 'classes-*.jsa' -size +1M | wc -l)" = 3
+# A plain copy changes the jars' times, and so needs a cache of its own.
+cp -r "$standalone/.." "$work/copied"
+WINNOW_OPTS=-Xlog:class+load "$work/copied/bin/winnow" --version | grep 'dev.winnow.cli.Cli source: shared objects file'

@@ -77,12 +77,9 @@ class ArchitectureTest {
     assertThat(MAIN.stream().map(ArchitectureTest::rowOf).distinct())
         .containsExactlyInAnyOrderElementsOf(table.keySet());
     assertThat(ownDependencies())
-        .filteredOn(
-            use ->
-                !rowOf(use.getOriginClass()).equals(rowOf(use.getTargetClass()))
-                    && !table
-                        .get(rowOf(use.getOriginClass()))
-                        .contains(rowOf(use.getTargetClass())))
+        .filteredOn(use ->
+            !rowOf(use.getOriginClass()).equals(rowOf(use.getTargetClass()))
+                && !table.get(rowOf(use.getOriginClass())).contains(rowOf(use.getTargetClass())))
         .extracting(use -> rowOf(use.getOriginClass()) + " -> " + use.getTargetClass().getName())
         .isEmpty();
   }
@@ -95,10 +92,9 @@ class ArchitectureTest {
   @Test
   void onlyTheRegistryKnowsTheSources() {
     assertThat(ownDependencies())
-        .filteredOn(
-            use ->
-                rowOf(use.getTargetClass()).equals("source.*")
-                    && !rowOf(use.getOriginClass()).equals("source.*"))
+        .filteredOn(use ->
+            rowOf(use.getTargetClass()).equals("source.*")
+                && !rowOf(use.getOriginClass()).equals("source.*"))
         .extracting(use -> use.getOriginClass().getName())
         .containsOnly("dev.winnow.app.Sources");
   }
@@ -107,10 +103,8 @@ class ArchitectureTest {
   void theApiShowsNoInternalType() {
     assertThat(
             MAIN.stream()
-                .filter(
-                    type ->
-                        rowOf(type).equals(ROOT)
-                            && type.getModifiers().contains(JavaModifier.PUBLIC))
+                .filter(type ->
+                    rowOf(type).equals(ROOT) && type.getModifiers().contains(JavaModifier.PUBLIC))
                 .flatMap(type -> type.getCodeUnits().stream())
                 .filter(member -> member.getModifiers().contains(JavaModifier.PUBLIC))
                 .flatMap(member -> member.getAllInvolvedRawTypes().stream())

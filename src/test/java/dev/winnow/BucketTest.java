@@ -233,7 +233,7 @@ class BucketTest extends RemoteSourceTest<FakeBucket> {
     for (String marker : List.of("table.parquet", "table.parquet/", "table.parquet_$folder$")) {
       tree.files.put(marker, new byte[0]);
     }
-    assertThat(run("files", "", "--json").succeeds().json().findValuesAsText("file_name"))
+    assertThat(run("files", "", "--json").succeeds().json().findValuesAsString("file_name"))
         .containsExactly("table.parquet/0");
     put("table.parquet", 10);
     put("a//b", 20);

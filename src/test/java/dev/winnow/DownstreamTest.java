@@ -4,8 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.winnow.testing.Oracle;
 import dev.winnow.testing.PullTest;
 import dev.winnow.testing.Run;
@@ -25,6 +23,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.ObjectMapper;
 
 /**
  * Other programs, from the folder that the property {@code downstream.bin} names, read real
@@ -84,12 +84,12 @@ class DownstreamTest extends PullTest {
           reading
               .path("rows")
               .valueStream()
-              .map(row -> row.path("id").asText() + "|" + row.path("p").asText("∅"))
+              .map(row -> row.path("id").asString() + "|" + row.path("p").asString("∅"))
               .sorted()
               .toList();
       assertThat(rows)
-          .as(reading.path("reader").asText())
-          .isEqualTo(expected.get(reading.path("folder").asText()));
+          .as(reading.path("reader").asString())
+          .isEqualTo(expected.get(reading.path("folder").asString()));
     }
   }
 
@@ -145,29 +145,28 @@ FROM range(%s, %s) t(i)
   void everyReaderSeesEachTypeAsTheManualSays() throws Exception {
     Map<String, Map<String, String>> rowByFolder = new LinkedHashMap<>();
     TypedFiles.all()
-        .forEach(
-            (type, sample) -> {
-              out = temp.resolve("out" + rowByFolder.size());
-              Run.winnow(
-                      "fetch",
-                      "--files",
-                      write("a.parquet", sample.file().get()),
-                      "--select",
-                      "v",
-                      "--out",
-                      out)
-                  .succeeds();
-              rowByFolder.put(out.toString(), TypedFiles.documented().get(type));
-            });
+        .forEach((type, sample) -> {
+          out = temp.resolve("out" + rowByFolder.size());
+          Run.winnow(
+                  "fetch",
+                  "--files",
+                  write("a.parquet", sample.file().get()),
+                  "--select",
+                  "v",
+                  "--out",
+                  out)
+              .succeeds();
+          rowByFolder.put(out.toString(), TypedFiles.documented().get(type));
+        });
     List<JsonNode> readings =
         new ArrayList<>(read("python", "column_types.py", rowByFolder.keySet()));
     readings.addAll(read("Rscript", "column_types.R", rowByFolder.keySet()));
     assertThat(readings).hasSize(rowByFolder.size() * 5);
     for (JsonNode reading : readings) {
-      Map<String, String> row = rowByFolder.get(reading.path("folder").asText());
-      assertThat(reading.path("type").asText())
+      Map<String, String> row = rowByFolder.get(reading.path("folder").asString());
+      assertThat(reading.path("type").asString())
           .as("%s in %s", row.get("Parquet"), reading.path("reader"))
-          .isEqualTo(row.get(reading.path("reader").asText()));
+          .isEqualTo(row.get(reading.path("reader").asString()));
     }
   }
 
@@ -264,14 +263,13 @@ FROM range(%s, %s) t(i)
     List<JsonNode> results = read("python", "within.py", cases);
     assertThat(results)
         .hasSize(4 * files.size())
-        .allSatisfy(
-            result -> {
-              assertThat(result.path("same").asBoolean()).as("%s", result).isTrue();
-              assertThat(result.path("crs").asText()).isEqualTo("OGC:CRS84");
-              assertThat(result.path("rows").asLong())
-                  .isPositive()
-                  .isLessThan(result.path("of").asLong());
-            });
+        .allSatisfy(result -> {
+          assertThat(result.path("same").asBoolean()).as("%s", result).isTrue();
+          assertThat(result.path("crs").asString()).isEqualTo("OGC:CRS84");
+          assertThat(result.path("rows").asLong())
+              .isPositive()
+              .isLessThan(result.path("of").asLong());
+        });
     assertThat(results.stream().mapToLong(result -> result.path("crossing").asLong()).sum())
         .isGreaterThan(50);
   }

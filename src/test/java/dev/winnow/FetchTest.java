@@ -46,7 +46,7 @@ class FetchTest extends PullTest {
             "partition_key=2024-01-01", "partition_key=2024-01-02", "partition_key=2024-01-03");
     assertThat(Oracle.rows("SELECT DISTINCT compression FROM parquet_metadata('" + out + "/*/*')"))
         .containsExactly("ZSTD");
-    assertThat(run.json().path("out").asText()).isEqualTo(out.toString());
+    assertThat(run.json().path("out").asString()).isEqualTo(out.toString());
     assertThat(run.number("rows")).isEqualTo(300);
     assertThat(run.number("files_listed")).isEqualTo(3).isEqualTo(run.number("files_read"));
     assertThat(run.number("bytes_listed")).isEqualTo(service.bytesStored());

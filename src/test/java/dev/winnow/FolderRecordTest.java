@@ -3,7 +3,6 @@ package dev.winnow;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.winnow.support.Disk;
 import dev.winnow.testing.Child;
 import dev.winnow.testing.Oracle;
@@ -22,6 +21,7 @@ import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import tools.jackson.databind.JsonNode;
 
 /** {@code info}, {@code files} and {@code update} on a pulled folder. */
 class FolderRecordTest extends PullTest {
@@ -51,29 +51,28 @@ class FolderRecordTest extends PullTest {
     putDays(3, 3, 24);
     assertThat(update().succeeds().number("files_new")).isEqualTo(1);
     JsonNode info = info();
-    assertThat(info.path("dates").asText()).isEqualTo("2024-01-01 to 2024-01-31");
+    assertThat(info.path("dates").asString()).isEqualTo("2024-01-01 to 2024-01-31");
     assertThat(
             info.path("readings")
                 .valueStream()
-                .map(
-                    run ->
-                        run.path("files")
-                            + " "
-                            + run.at("/dataset/version").asText()
-                            + " "
-                            + run.path("last_partition").asText()))
+                .map(run ->
+                    run.path("files")
+                        + " "
+                        + run.at("/dataset/version").asString()
+                        + " "
+                        + run.path("last_partition").asString()))
         .containsExactly("2 2024-04-01T00:00:00Z 2024-01-02", "1 2024-05-01T00:00:00Z 2024-01-03");
-    assertThat(info.at("/readings/0/duckdb").asText())
+    assertThat(info.at("/readings/0/duckdb").asString())
         .isEqualTo(Oracle.value("SELECT version()[2:]"));
     assertThat(
             info.path("partitions")
                 .valueStream()
-                .map(part -> part.path("folder").asText() + " " + part.path("rows")))
+                .map(part -> part.path("folder").asString() + " " + part.path("rows")))
         .containsExactly("city=Memphis 4", "city=Nashville 4", "city=Oak%20Ridge 4");
     assertThat(Run.winnow("info", out).out())
         .contains("Test Data. (2024). Visits.", "winnow fetch --dataset", "city=Memphis")
         .doesNotContain(service.http.key());
-    assertThat(Run.winnow("files", out, "--json").succeeds().json().findValuesAsText("rows"))
+    assertThat(Run.winnow("files", out, "--json").succeeds().json().findValuesAsString("rows"))
         .containsExactly("3", "3", "6");
     assertThat(Run.winnow("files", out, "--format", "csv").lines()).hasSize(4);
   }
@@ -128,7 +127,7 @@ class FolderRecordTest extends PullTest {
         new ProcessBuilder(
                 "sh",
                 "-c",
-                "winnow() { printf '%s\\0' \"$@\"; }; " + info().at("/commands/0").asText())
+                "winnow() { printf '%s\\0' \"$@\"; }; " + info().at("/commands/0").asString())
             .start();
     List<String> words = new ArrayList<>(List.of(Child.finish(shell).err().split("\0")));
     assertThat(Run.with(service.environment(), "", words, "--json").succeeds().number("files_read"))
@@ -158,11 +157,11 @@ class FolderRecordTest extends PullTest {
     command("download", "--out", out).succeeds();
     putDays(2, 2, 4);
     assertThat(update().succeeds().number("files_new")).isEqualTo(1);
-    assertThat(info().at("/commands/0").asText()).startsWith("winnow download");
+    assertThat(info().at("/commands/0").asString()).startsWith("winnow download");
 
     out = temp.resolve("listed");
     String links =
-        String.join("\n", command("files", "--links", "--json").json().findValuesAsText("link"));
+        String.join("\n", command("files", "--links", "--json").json().findValuesAsString("link"));
     Run.with(Map.of(), links, "fetch", "--urls", "-", "--out", out).succeeds();
     update().exits(2, "--urls FILE");
     update("--urls", write("links.txt", links)).succeeds();
@@ -222,7 +221,7 @@ class FolderRecordTest extends PullTest {
             command("profile", "--from", "2024-01-02", "--top", 1, "--json")
                 .succeeds()
                 .json()
-                .findValuesAsText("value"))
+                .findValuesAsString("value"))
         .containsExactly("wa");
   }
 

@@ -249,7 +249,7 @@ class HistoryTest extends PullTest {
   void aFolderOfMixedVersionsIsNotCitedAsTheNewest() {
     putDays(1, 2, 4);
     fetch().succeeds();
-    assertThat(Run.winnow("verify", out, "--json").json().at("/dataset/version").asText())
+    assertThat(Run.winnow("verify", out, "--json").json().at("/dataset/version").asString())
         .isEqualTo(service.datasetVersion);
 
     service.datasetVersion = "2024-05-01T00:00:00Z";
@@ -257,7 +257,7 @@ class HistoryTest extends PullTest {
     fetch().exits(0, "2024-04-01T00:00:00Z (2 files)", "2024-05-01T00:00:00Z (1 file)");
     var report = Run.winnow("verify", out, "--json").json();
     assertThat(report.at("/dataset/version").isNull()).isTrue();
-    assertThat(report.path("versions").findValuesAsText("files")).containsExactly("2", "1");
+    assertThat(report.path("versions").findValuesAsString("files")).containsExactly("2", "1");
   }
 
   @Test

@@ -3,7 +3,6 @@ package dev.winnow;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.winnow.testing.Oracle;
 import dev.winnow.testing.PullTest;
 import dev.winnow.testing.RandomFiles;
@@ -15,6 +14,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import tools.jackson.databind.JsonNode;
 
 /** The commands that look before a pull. */
 class InspectTest extends PullTest {
@@ -57,7 +57,7 @@ class InspectTest extends PullTest {
   void schemaShowsWhatTakesTheBytes() {
     putDays(1, 1, 30_000);
     JsonNode columns = command("schema", "--json").succeeds().json().path("columns");
-    assertThat(columns.findValuesAsText("type"))
+    assertThat(columns.findValuesAsString("type"))
         .containsExactly("DATE", "BIGINT", "VARCHAR", "VARCHAR", "VARCHAR");
     assertThat(columns.get(4).path("share").asDouble()).isBetween(0.9, 1.0);
     assertThat(service.filesRequested).hasSize(1);
@@ -98,7 +98,7 @@ class InspectTest extends PullTest {
             .mapToObj(i -> i + ",\"" + RandomFiles.padding(i).substring(0, 40) + "\n\"\n")
             .collect(Collectors.joining("", "id,note\n", ""));
     service.put(null, name, name.endsWith("gz") ? CsvTest.gzip(text) : text.getBytes(UTF_8));
-    assertThat(command("head", "--json").succeeds().json().findValuesAsText("id"))
+    assertThat(command("head", "--json").succeeds().json().findValuesAsString("id"))
         .hasSize(10)
         .startsWith("0", "1");
     assertThat(command("schema").succeeds().out()).containsPattern("id +BIGINT");

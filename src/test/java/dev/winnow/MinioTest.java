@@ -121,25 +121,23 @@ class MinioTest extends PullTest {
             .build();
     SdkHttpRequest signed =
         AwsV4HttpSigner.create()
-            .sign(
-                signing ->
-                    signing
-                        .identity(AwsBasicCredentials.create("testkey", "testsecret"))
-                        .request(unsigned)
-                        .payload(() -> new ByteArrayInputStream(body))
-                        .putProperty(AwsV4FamilyHttpSigner.SERVICE_SIGNING_NAME, "s3")
-                        .putProperty(AwsV4HttpSigner.REGION_NAME, REGION)
-                        .putProperty(AwsV4FamilyHttpSigner.DOUBLE_URL_ENCODE, false))
+            .sign(signing ->
+                signing
+                    .identity(AwsBasicCredentials.create("testkey", "testsecret"))
+                    .request(unsigned)
+                    .payload(() -> new ByteArrayInputStream(body))
+                    .putProperty(AwsV4FamilyHttpSigner.SERVICE_SIGNING_NAME, "s3")
+                    .putProperty(AwsV4HttpSigner.REGION_NAME, REGION)
+                    .putProperty(AwsV4FamilyHttpSigner.DOUBLE_URL_ENCODE, false))
             .request();
     HttpRequest.Builder request =
         HttpRequest.newBuilder(signed.getUri())
             .method(method, HttpRequest.BodyPublishers.ofByteArray(body));
-    signed.forEachHeader(
-        (name, values) -> {
-          if (!name.equalsIgnoreCase("Host")) {
-            request.header(name, values.get(0));
-          }
-        });
+    signed.forEachHeader((name, values) -> {
+      if (!name.equalsIgnoreCase("Host")) {
+        request.header(name, values.get(0));
+      }
+    });
     return status(request.build());
   }
 

@@ -155,7 +155,7 @@ class ParquetValuesTest extends PullTest {
   @ParameterizedTest
   @MethodSource("unsoundFooters")
   void statisticsThatAreNoBoundsSkipNothing(Consumer<FileMetaData> edit) {
-    var file = new PagedFile().optional("v", Type.BYTE_ARRAY, 0, PagedFile.values("a", "m", "z"));
+    var file = new PagedFile().optional("v", Type.BYTE_ARRAY, 0, PagedFile.inTurn("a", "m", "z"));
     file.editFooter = edit;
     Path local = put(null, file.write(3));
     fetch("--where", "v = 'm'").succeeds();
@@ -264,15 +264,14 @@ class ParquetValuesTest extends PullTest {
   @ValueSource(strings = {"a", "b", "c"})
   void aFilteredColumnUnderAnotherNameStopsThePullUntilTheFilterAllowsForIt(String odd) {
     List.of("a", "b", "c")
-        .forEach(
-            key ->
-                put(
-                    key,
-                    "SELECT 'x' AS "
-                        + (key.equals(odd) ? "BRAND" : "brands")
-                        + ", '"
-                        + key
-                        + "' AS k"));
+        .forEach(key ->
+            put(
+                key,
+                "SELECT 'x' AS "
+                    + (key.equals(odd) ? "BRAND" : "brands")
+                    + ", '"
+                    + key
+                    + "' AS k"));
     fetch("--where", "brands = 'x'").exits(6, "coalesce(", "--types");
     fetch(
             "--where",

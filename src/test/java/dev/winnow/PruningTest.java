@@ -1,7 +1,7 @@
 package dev.winnow;
 
 import static dev.winnow.testing.PagedFile.bytesOf;
-import static dev.winnow.testing.PagedFile.values;
+import static dev.winnow.testing.PagedFile.inTurn;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.winnow.testing.Oracle;
@@ -49,7 +49,7 @@ class PruningTest extends PullTest {
   @Test
   void statisticsThatLeaveOutNaNDoNotHideIt() {
     putWithStatistics(
-        new PagedFile().optional("x", Type.DOUBLE, 0, values(1.0, Double.NaN)),
+        new PagedFile().optional("x", Type.DOUBLE, 0, inTurn(1.0, Double.NaN)),
         2,
         new Statistics().setMin_value(bytesOf(1.0)).setMax_value(bytesOf(1.0)));
     fetch(reader(), "--where", "x > 5").succeeds();
@@ -59,7 +59,7 @@ class PruningTest extends PullTest {
   @Test
   void deprecatedSignedStatisticsAreNoProof() {
     putWithStatistics(
-        new PagedFile().optional("s", Type.BYTE_ARRAY, 0, values("a", "z", "é")),
+        new PagedFile().optional("s", Type.BYTE_ARRAY, 0, inTurn("a", "z", "é")),
         3,
         new Statistics().setMin(bytesOf("é")).setMax(bytesOf("z")));
     fetch(reader(), "--where", "s = 'a'").succeeds();
@@ -69,7 +69,7 @@ class PruningTest extends PullTest {
   @Test
   void truncatedStatisticsAreOnlyBounds() {
     putWithStatistics(
-        new PagedFile().optional("s", Type.BYTE_ARRAY, 0, values("tennessee", "texas")),
+        new PagedFile().optional("s", Type.BYTE_ARRAY, 0, inTurn("tennessee", "texas")),
         2,
         new Statistics().setMin_value(bytesOf("te")).setMax_value(bytesOf("tf")));
     fetch(reader(), "--where", "s = 'texas'").succeeds();

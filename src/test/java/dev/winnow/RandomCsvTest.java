@@ -127,15 +127,14 @@ class RandomCsvTest extends PullTest {
                 Collectors.toMap(
                     row -> row.replaceFirst("(?s)^\"?(r\\d+\\.).*", "$1"), row -> row));
     String rejected = Files.exists(rejects) ? Files.readString(rejects) : "";
-    sound.forEach(
-        (id, row) -> {
-          if (row != null && !rejected.contains(id)) {
-            assertThat(found.get(id)).as(about).isEqualTo(row);
-          }
-          assertThat(found.containsKey(id))
-              .as("%s%n%s is in one of the two", about, id)
-              .isNotEqualTo(rejected.contains(id));
-        });
+    sound.forEach((id, row) -> {
+      if (row != null && !rejected.contains(id)) {
+        assertThat(found.get(id)).as(about).isEqualTo(row);
+      }
+      assertThat(found.containsKey(id))
+          .as("%s%n%s is in one of the two", about, id)
+          .isNotEqualTo(rejected.contains(id));
+    });
     assertThat(sound.keySet()).as(about).containsAll(found.keySet());
   }
 

@@ -91,11 +91,10 @@ class RandomPruningTest extends PullTest {
                 "id, box.inner.n + 1 AS m"));
     service.put(null, "a.parquet", PLACES);
     fetch("--select", select, "--where", where).succeeds();
-    assertThatCode(
-            () ->
-                assertSame(
-                    pulled("*"),
-                    Oracle.rows("SELECT " + select + " FROM " + source() + " WHERE " + where)))
+    assertThatCode(() ->
+            assertSame(
+                pulled("*"),
+                Oracle.rows("SELECT " + select + " FROM " + source() + " WHERE " + where)))
         .as("%s WHERE %s", select, where)
         .doesNotThrowAnyException();
   }

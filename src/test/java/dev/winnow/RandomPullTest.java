@@ -92,16 +92,17 @@ class RandomPullTest extends PullTest {
                MAP {'m': [i]} AS lookup, sha256(i::VARCHAR) AS pad
         FROM range(7000) t(i)\
         """;
-    String options = ", ROW_GROUP_SIZE %d, COMPRESSION %s, PARQUET_VERSION %s";
+
     service.put(
         null,
         "a.parquet",
         Oracle.parquet(
             query,
-            options.formatted(
-                pick(random, List.of(2048, 4096, 99_999)),
-                pick(random, List.of("snappy", "zstd", "gzip", "lz4")),
-                pick(random, List.of("v1", "v2")))));
+            ", ROW_GROUP_SIZE %d, COMPRESSION %s, PARQUET_VERSION %s"
+                .formatted(
+                    pick(random, List.of(2048, 4096, 99_999)),
+                    pick(random, List.of("snappy", "zstd", "gzip", "lz4")),
+                    pick(random, List.of("v1", "v2")))));
     String select =
         pick(
             random,

@@ -65,7 +65,7 @@ class ReuseTest extends PullTest {
         new ArrayList<>(
             Run.winnow("query", folder, "FROM data", "--format", "csv").succeeds().lines());
     Collections.sort(content);
-    Run.winnow("schema", folder, "--json").json().findValuesAsText("type").forEach(content::add);
+    Run.winnow("schema", folder, "--json").json().findValuesAsString("type").forEach(content::add);
     filesIn(folder).stream()
         .map(file -> Disk.relative(folder, file.getParent()))
         .distinct()

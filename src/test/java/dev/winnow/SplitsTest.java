@@ -64,13 +64,12 @@ class SplitsTest extends PullTest {
           return Service.refuse(exchange, 404);
         };
     var listener =
-        new Details(
-            message -> {
-              if (message.startsWith("staged ")) {
-                IntStream.range(0, Integer.parseInt(message.replaceAll(".* of | files?", "")))
-                    .forEach(i -> staged.countDown());
-              }
-            });
+        new Details(message -> {
+          if (message.startsWith("staged ")) {
+            IntStream.range(0, Integer.parseInt(message.replaceAll(".* of | files?", "")))
+                .forEach(i -> staged.countDown());
+          }
+        });
     assertThatThrownBy(() -> new App(request.maxConnections(32).build(), listener, TUNING).fetch())
         .isInstanceOf(Failure.class);
     assertThat(outputFiles()).as("the rows of half a file").isEmpty();
@@ -165,18 +164,17 @@ class SplitsTest extends PullTest {
     file.editFooter =
         footer ->
             IntStream.range(0, 1000)
-                .forEach(
-                    group ->
-                        footer
-                            .row_groups
-                            .get(group)
-                            .columns
-                            .get(0)
-                            .meta_data
-                            .setStatistics(
-                                new org.apache.parquet.format.Statistics()
-                                    .setMin_value(PagedFile.bytesOf(group * 50L))
-                                    .setMax_value(PagedFile.bytesOf(group * 50L + 49))));
+                .forEach(group ->
+                    footer
+                        .row_groups
+                        .get(group)
+                        .columns
+                        .get(0)
+                        .meta_data
+                        .setStatistics(
+                            new org.apache.parquet.format.Statistics()
+                                .setMin_value(PagedFile.bytesOf(group * 50L))
+                                .setMax_value(PagedFile.bytesOf(group * 50L + 49))));
     service.put(null, "a.parquet", file.write(50_000));
     fetch("--where", "id IN (7, 25007)").succeeds();
     assertPulled("*", "id IN (7, 25007)");

@@ -183,10 +183,9 @@ class TransferTest extends PullTest {
   @Test
   void aCrowdedServerGetsFewerConnections() {
     putDays(1, 1, 8)
-        .forEach(
-            file ->
-                IntStream.range(0, 500)
-                    .forEach(i -> service.put(file.key(), i + ".parquet", file.bytes())));
+        .forEach(file ->
+            IntStream.range(0, 500)
+                .forEach(i -> service.put(file.key(), i + ".parquet", file.bytes())));
     var refused = new AtomicInteger();
     service.onFile =
         exchange -> {

@@ -54,7 +54,7 @@ class TypeTableTest extends PullTest {
         .succeeds()
         .json()
         .at("/columns/0/type")
-        .asText()
+        .asString()
         .replaceFirst("^GEOMETRY.*", "GEOMETRY")
         .replace(" WITH TIME ZONE", "TZ");
   }

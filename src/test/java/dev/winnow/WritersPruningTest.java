@@ -3,7 +3,6 @@ package dev.winnow;
 import static dev.winnow.testing.RandomFiles.pick;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.winnow.testing.LoadedFile;
 import dev.winnow.testing.Oracle;
 import dev.winnow.testing.PullTest;
@@ -29,6 +28,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import tools.jackson.databind.ObjectMapper;
 
 /** Files of pyarrow, Polars and DuckDB give the rows of an unpruned scan, for fewer bytes. */
 @Tag("downstream")
@@ -150,10 +150,9 @@ class WritersPruningTest extends PullTest {
     return PROOFS
         .lines()
         .map(line -> line.split(" \\| ", -1))
-        .flatMap(
-            row ->
-                Stream.of(row[2].split(" ", -1))
-                    .map(writer -> Arguments.of(row[0], writer, row[1], row[3], row[4], row[5])))
+        .flatMap(row ->
+            Stream.of(row[2].split(" ", -1))
+                .map(writer -> Arguments.of(row[0], writer, row[1], row[3], row[4], row[5])))
         .toList();
   }
 

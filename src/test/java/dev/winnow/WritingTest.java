@@ -21,10 +21,14 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Rows are encoded once where they can be, and within the limits of memory and disk. */
 class WritingTest extends PullTest {
-  private static final String IN_ORDER =
-      "SELECT count(*) FROM (SELECT id, lag(id) OVER (PARTITION BY filename, day ORDER BY"
-          + " file_row_number) AS before FROM read_parquet('%s/**/*.parquet', filename = true,"
-          + " file_row_number = true)) WHERE before > id";
+  private String rowsOutOfOrder() {
+    return Oracle.value(
+        """
+        SELECT count(*) FROM (SELECT id, lag(id) OVER (PARTITION BY filename, day ORDER BY file_row_number) AS before
+        FROM read_parquet('%s/**/*.parquet', filename = true, file_row_number = true)) WHERE before > id
+        """
+            .formatted(out));
+  }
 
   private List<String> groupRows() {
     return Oracle.rows(
@@ -62,7 +66,7 @@ class WritingTest extends PullTest {
     assertPulled("day, id, state, notes", "true");
     assertThat(outputFiles()).hasSizeLessThanOrEqualTo(8);
     assertThat(groupRows()).hasSizeGreaterThan(4);
-    assertThat(Oracle.value(IN_ORDER.formatted(out))).isEqualTo("0");
+    assertThat(rowsOutOfOrder()).isEqualTo("0");
     service.putParquet("2024-01-09", "data.snappy.parquet", visits("2024-01-09", 7));
     fetch("--partition-by", "state").succeeds();
     assertPulled("day, id, state, notes", "true");

@@ -48,7 +48,7 @@ public final class App {
     if (!List.of("download", "info", "files", "verify").contains(command)) {
       Engine.preload();
     }
-    Json.MAPPER.getFactory();
+    Json.MAPPER.tokenStreamFactory();
     if (!command.equals("query") && !command.equals("verify")) {
       Http.preloadTls(System.getenv());
     }
@@ -73,9 +73,8 @@ public final class App {
   }
 
   public PulledFolder.Verification verify(Path folder) {
-    return run(
-        () ->
-            new PulledFolder(OutputFolder.at(folder)).verify(parts.tasks, FILES_VERIFIED_AT_ONCE));
+    return run(() ->
+        new PulledFolder(OutputFolder.at(folder)).verify(parts.tasks, FILES_VERIFIED_AT_ONCE));
   }
 
   public FolderInfo info(Path folder) {
@@ -96,30 +95,27 @@ public final class App {
    * for.
    */
   public List<ListedFile> files(boolean withLinks) {
-    return run(
-        () ->
-            ListedFile.allIn(
-                parts.openCatalogForRange(Optional.empty(), FilteredCatalog.Use.WHOLE_FILES),
-                parts.settings.range(),
-                withLinks));
+    return run(() ->
+        ListedFile.allIn(
+            parts.openCatalogForRange(Optional.empty(), FilteredCatalog.Use.WHOLE_FILES),
+            parts.settings.range(),
+            withLinks));
   }
 
   /** The result must not hold on to the inspector, which ends with the command. */
   public <T> T inspect(Optional<LocalInput> local, Function<Inspector, T> work) {
-    return run(
-        () ->
-            work.apply(
-                local.isPresent()
-                    ? new LocalInspector(parts, local.get())
-                    : new SourceInspector(parts)));
+    return run(() ->
+        work.apply(
+            local.isPresent()
+                ? new LocalInspector(parts, local.get())
+                : new SourceInspector(parts)));
   }
 
   public void query(LocalInput input, String sql, Consumer<ResultRows> printer) {
-    run(
-        () -> {
-          printer.accept(new Query(parts, input, sql).rows());
-          return true;
-        });
+    run(() -> {
+      printer.accept(new Query(parts, input, sql).rows());
+      return true;
+    });
   }
 
   /** {@code target} is a file, {@code FILE.duckdb:TABLE}, or a folder. */
@@ -137,7 +133,7 @@ public final class App {
     }
   }
 
-  /** For the class archive's training run, since the demo speaks plain HTTP. */
+  /** For the AOT cache's training run, since the demo speaks plain HTTP. */
   public static void trainTls(Path folder) {
     Disk.run(() -> TlsTraining.run(folder));
   }

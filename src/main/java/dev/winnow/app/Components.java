@@ -201,11 +201,10 @@ final class Components {
   ScratchSpace newScratch() {
     Path parent = settings.resources().scratch();
     Path made =
-        Disk.get(
-            () ->
-                parent == null
-                    ? Files.createTempDirectory("winnow-")
-                    : Files.createTempDirectory(Disk.folder(parent), "winnow-"));
+        Disk.get(() ->
+            parent == null
+                ? Files.createTempDirectory("winnow-")
+                : Files.createTempDirectory(Disk.folder(parent), "winnow-"));
     atClose(() -> Disk.deleteTree(made));
     return spillingTo(made.toAbsolutePath());
   }
@@ -260,13 +259,12 @@ final class Components {
   /** Tells the listener of the progress until the command ends. */
   ProgressTracker newReportingTracker() {
     ProgressTracker tracker = newTracker();
-    tasks.start(
-        () -> {
-          while (!Thread.currentThread().isInterrupted()) {
-            Tasks.sleep(PROGRESS_MILLIS);
-            report(tracker);
-          }
-        });
+    tasks.start(() -> {
+      while (!Thread.currentThread().isInterrupted()) {
+        Tasks.sleep(PROGRESS_MILLIS);
+        report(tracker);
+      }
+    });
     return tracker;
   }
 

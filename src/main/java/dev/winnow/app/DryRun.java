@@ -129,9 +129,8 @@ public final class DryRun {
         .refusal()
         .map(refusal -> Pull.withCost(refusal, identity, folder, finder))
         .or(() -> plan.withdrawals().refusal(folder.data()))
-        .ifPresent(
-            refusal ->
-                parts.notes.notice("the pull would stop with exit 5: " + refusal.getMessage()));
+        .ifPresent(refusal ->
+            parts.notes.notice("the pull would stop with exit 5: " + refusal.getMessage()));
     SyncNotes.ofPlan(plan, scope).forEach(parts.notes::notice);
     if (!preview.hasRows() && !trial.files().isEmpty()) {
       parts.notes.notice("no row of the sample matches.");
@@ -189,11 +188,10 @@ public final class DryRun {
         return offer
             .derivation()
             .furtherQuery()
-            .map(
-                further ->
-                    trial(
-                        Preview.of(parts, catalog, scanner, scratch, further, Scanner.Limit.NONE),
-                        sampleOf(reused)))
+            .map(further ->
+                trial(
+                    Preview.of(parts, catalog, scanner, scratch, further, Scanner.Limit.NONE),
+                    sampleOf(reused)))
             .map(further -> rest.plus(transferOf(reused, further)))
             .orElse(rest)
             .reusing(held);

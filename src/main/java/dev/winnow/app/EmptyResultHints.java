@@ -71,20 +71,17 @@ final class EmptyResultHints {
     }
     plan.files().stream()
         .filter(split -> !split.dates().isAll())
-        .filter(
-            split ->
-                startsInside(scope.dates().first(), partitioning.daysCoveredBy(split.id().key())))
+        .filter(split ->
+            startsInside(scope.dates().first(), partitioning.daysCoveredBy(split.id().key())))
         .findFirst()
         .map(split -> split.id().key())
-        .filter(
-            key ->
-                state.holdings().stream()
-                    .noneMatch(holding -> holding.hasRows() && key.equals(holding.file().key())))
-        .ifPresent(
-            key ->
-                parts.notes.notice(
-                    "--from falls inside the %s that starts on %s, and none of its rows was kept. If they are all dated its first day, they are left out: use --from %<s."
-                        .formatted(partitioning.kind(), partitioning.datesOf(key).first())));
+        .filter(key ->
+            state.holdings().stream()
+                .noneMatch(holding -> holding.hasRows() && key.equals(holding.file().key())))
+        .ifPresent(key ->
+            parts.notes.notice(
+                "--from falls inside the %s that starts on %s, and none of its rows was kept. If they are all dated its first day, they are left out: use --from %<s."
+                    .formatted(partitioning.kind(), partitioning.datesOf(key).first())));
   }
 
   private static boolean startsInside(LocalDate from, Dates period) {

@@ -112,24 +112,23 @@ public record FolderInfo(
     Map<Optional<Provenance>, List<Holding>> byRun =
         state.published().stream().collect(Collectors.groupingBy(state::provenanceOf));
     List<Reading> readings = new ArrayList<>();
-    byRun.forEach(
-        (run, files) -> {
-          List<String> keys =
-              files.stream()
-                  .map(holding -> holding.file().key())
-                  .filter(Objects::nonNull)
-                  .sorted()
-                  .toList();
-          readings.add(
-              new Reading(
-                  run.map(Provenance::readAt).orElse(null),
-                  run.map(Provenance::dataset).orElse(Description.NONE),
-                  run.map(Provenance::winnow).orElse(null),
-                  run.map(Provenance::duckdb).orElse(null),
-                  files.size(),
-                  keys.isEmpty() ? null : keys.get(0),
-                  keys.isEmpty() ? null : keys.get(keys.size() - 1)));
-        });
+    byRun.forEach((run, files) -> {
+      List<String> keys =
+          files.stream()
+              .map(holding -> holding.file().key())
+              .filter(Objects::nonNull)
+              .sorted()
+              .toList();
+      readings.add(
+          new Reading(
+              run.map(Provenance::readAt).orElse(null),
+              run.map(Provenance::dataset).orElse(Description.NONE),
+              run.map(Provenance::winnow).orElse(null),
+              run.map(Provenance::duckdb).orElse(null),
+              files.size(),
+              keys.isEmpty() ? null : keys.get(0),
+              keys.isEmpty() ? null : keys.getLast()));
+    });
     readings.sort(
         Comparator.<Reading, String>comparing(reading -> Objects.toString(reading.readAt(), ""))
             .thenComparing(reading -> Objects.toString(reading.firstPartition(), "")));
@@ -144,11 +143,10 @@ public record FolderInfo(
                 file -> PathNames.folderOf(file.path()).replaceFirst("/$", ""),
                 TreeMap::new,
                 Collectors.toList()))
-        .forEach(
-            (folder, files) ->
-                sizes.add(
-                    new PartitionSize(
-                        folder, files.size(), files.stream().mapToLong(OutputFile::rows).sum())));
+        .forEach((folder, files) ->
+            sizes.add(
+                new PartitionSize(
+                    folder, files.size(), files.stream().mapToLong(OutputFile::rows).sum())));
     return sizes;
   }
 

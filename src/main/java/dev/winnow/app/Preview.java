@@ -177,13 +177,12 @@ final class Preview implements RowSink {
     Schema schema = new Types(parts.engine()).merge(schemas, query::declaredOutput, typeOrigin);
     return Relation.of(
         staged.stream()
-            .map(
-                rows ->
-                    Part.parquet(rows.paths(), rows.stored())
-                        .with(
-                            typeOrigin == TypeOrigin.STORED
-                                ? TextReading.STORED
-                                : new TextReading(query.query.textRules, rows.schema())))
+            .map(rows ->
+                Part.parquet(rows.paths(), rows.stored())
+                    .with(
+                        typeOrigin == TypeOrigin.STORED
+                            ? TextReading.STORED
+                            : new TextReading(query.query.textRules, rows.schema())))
             .toList(),
         schema,
         query.declaredOutput(schema),

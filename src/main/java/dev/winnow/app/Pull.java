@@ -161,9 +161,8 @@ public final class Pull {
       return refusal;
     }
     return Donor.in(folder).stream()
-        .filter(
-            donor ->
-                donor.folder().equals(folder) && !identity.differences(donor.state()).isEmpty())
+        .filter(donor ->
+            donor.folder().equals(folder) && !identity.differences(donor.state()).isEmpty())
         .findFirst()
         .map(donor -> Failures.folder(refusal.getMessage() + "\n" + finder.costOfReplacing(donor)))
         .orElse(refusal);

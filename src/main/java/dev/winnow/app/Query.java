@@ -34,12 +34,11 @@ public final class Query {
         .settings
         .rows()
         .tables()
-        .forEach(
-            (name, path) -> {
-              Relation table = sideFiles.table(path);
-              table.nameAs(engine, name);
-              tables.put(Column.fold(name), table.schema());
-            });
+        .forEach((name, path) -> {
+          Relation table = sideFiles.table(path);
+          table.nameAs(engine, name);
+          tables.put(Column.fold(name), table.schema());
+        });
     engine.allowAllMemory();
     this.result = Results.of(engine, sql, tables);
   }

@@ -42,12 +42,11 @@ final class QueryLoader {
     SideFiles sideFiles = parts.sideFiles(scratch);
     Map<String, Schema> schemas = new HashMap<>();
     new TreeMap<>(rows.tables())
-        .forEach(
-            (name, path) -> {
-              Relation table = sideFiles.table(path);
-              tables.put(name, table.loadAs(engine, name));
-              schemas.put(Column.fold(name), table.schema());
-            });
+        .forEach((name, path) -> {
+          Relation table = sideFiles.table(path);
+          tables.put(name, table.loadAs(engine, name));
+          schemas.put(Column.fold(name), table.schema());
+        });
     for (Settings.ListFilter list : rows.lists()) {
       Integer width = rows.listWidths().get(Column.fold(list.column()));
       lists.add(sideFiles.list(list, width == null ? OptionalInt.empty() : OptionalInt.of(width)));
@@ -106,11 +105,9 @@ final class QueryLoader {
     options.put("--partition-by", Column.fold(String.join(",", partitionBy(catalog))));
     query
         .declaredTypes()
-        .forEach(
-            column ->
-                options.put(
-                    RequestIdentity.TYPE_OF + Column.fold(column.name()),
-                    column.type().toString()));
+        .forEach(column ->
+            options.put(
+                RequestIdentity.TYPE_OF + Column.fold(column.name()), column.type().toString()));
     options.put("--all-text", settings.parsing().allText() ? "true" : "");
     options.put("--encoding", settings.parsing().encoding().name());
     options.put("--row-group-size", String.valueOf(settings.output().rowGroupSize()));

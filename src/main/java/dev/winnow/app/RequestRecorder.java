@@ -66,9 +66,8 @@ final class RequestRecorder {
       }
       request
           .tables()
-          .forEach(
-              (name, identity) ->
-                  tables.put(name, copyOf(parts, identity, "FROM " + Sql.name(name))));
+          .forEach((name, identity) ->
+              tables.put(name, copyOf(parts, identity, "FROM " + Sql.name(name))));
     }
     AreaOptions area = settings.rows().area();
     Path rejects = settings.parsing().rejects();
@@ -123,16 +122,15 @@ final class RequestRecorder {
   }
 
   private void record(Dates dates, Stream<List<String>> earlierKeyRanges) {
-    writers.forEach(
-        (name, writer) -> {
-          if (!Files.exists(copies.resolve(name))) {
-            Path draft = Disk.folder(copies).resolve(Disk.uniqueName());
-            writer.accept(draft);
-            Disk.sync(draft);
-            Disk.move(draft, copies.resolve(name));
-            Disk.syncFolder(copies);
-          }
-        });
+    writers.forEach((name, writer) -> {
+      if (!Files.exists(copies.resolve(name))) {
+        Path draft = Disk.folder(copies).resolve(Disk.uniqueName());
+        writer.accept(draft);
+        Disk.sync(draft);
+        Disk.move(draft, copies.resolve(name));
+        Disk.syncFolder(copies);
+      }
+    });
     Selection selection = scope.selection();
     List<String> keyRange =
         List.of(

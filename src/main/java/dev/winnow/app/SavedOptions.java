@@ -56,12 +56,11 @@ record SavedOptions(Map<String, String> options, Inputs inputs, Path copies, boo
     }
     inputs
         .tables()
-        .forEach(
-            (name, copy) ->
-                option.visit(
-                    "--table",
-                    name + "=" + copies.resolve(copy),
-                    request -> request.table(name, copies.resolve(copy))));
+        .forEach((name, copy) ->
+            option.visit(
+                "--table",
+                name + "=" + copies.resolve(copy),
+                request -> request.table(name, copies.resolve(copy))));
     List<String> area = inputs.area();
     if (area.size() == 4) {
       double[] sides = area.stream().mapToDouble(Double::parseDouble).toArray();

@@ -252,9 +252,8 @@ public final class SavedRequest {
   /** The words of the commands that make the folder again: one for each range. */
   List<List<String>> commands() {
     List<String> request = new ArrayList<>();
-    savedOptions.forEach(
-        (flag, value, setting) ->
-            request.addAll(value == null ? List.of(flag) : List.of(flag, value)));
+    savedOptions.forEach((flag, value, setting) ->
+        request.addAll(value == null ? List.of(flag) : List.of(flag, value)));
     List<List<String>> commands = new ArrayList<>();
     for (Dates run : isOfAQuery() ? List.<Dates>of() : dates().orElse(Dates.ALL).runs()) {
       for (List<String> keys : keyRanges()) {

@@ -29,11 +29,10 @@ final class Sources {
     return PROVIDERS.stream()
         .filter(provider -> provider.accepts(input))
         .findFirst()
-        .orElseThrow(
-            () ->
-                Failures.request(
-                    "no source. Name one with --dataset, --urls or --files, in WINNOW_DATASET or in"
-                        + " winnow.toml; or try --dataset demo."));
+        .orElseThrow(() ->
+            Failures.request(
+                "no source. Name one with --dataset, --urls or --files, in WINNOW_DATASET or in"
+                    + " winnow.toml; or try --dataset demo."));
   }
 
   static Optional<String> keyReceiptOf(Settings settings) {

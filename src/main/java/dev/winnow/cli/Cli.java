@@ -143,11 +143,9 @@ public final class Cli {
   private static String overview() {
     var text = new StringBuilder("Usage: winnow COMMAND [OPTIONS]\n" + PURPOSE + "\n\nCommands:\n");
     commands()
-        .forEach(
-            (name, command) ->
-                text.append(
-                    "  %-9s %s\n"
-                        .formatted(name, command.getAnnotation(Command.class).header()[0])));
+        .forEach((name, command) ->
+            text.append(
+                "  %-9s %s\n".formatted(name, command.getAnnotation(Command.class).header()[0])));
     return text
         + """
 

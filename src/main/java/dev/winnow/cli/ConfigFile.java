@@ -1,8 +1,5 @@
 package dev.winnow.cli;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.dataformat.toml.TomlMapper;
 import dev.winnow.support.Failures;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -12,6 +9,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.dataformat.toml.TomlMapper;
 
 /**
  * A TOML file of settings, by their long option names.
@@ -44,7 +44,7 @@ record ConfigFile(
     Map<String, JsonNode> general;
     try {
       general = settingsOf(new TomlMapper().readTree(Values.readText(path)));
-    } catch (JsonProcessingException e) {
+    } catch (JacksonException e) {
       // Jackson's full message quotes the file, which may hold a key.
       throw Failures.request(
           "%s is not valid TOML, at line %s: %s. Put text in quotes, and a Windows path in 'single quotes'."
@@ -71,11 +71,9 @@ record ConfigFile(
     Map<String, JsonNode> settings = new LinkedHashMap<>();
     table
         .properties()
-        .forEach(
-            setting ->
-                settings.put(
-                    setting.getKey().toLowerCase(Locale.ROOT).replace('_', '-'),
-                    setting.getValue()));
+        .forEach(setting ->
+            settings.put(
+                setting.getKey().toLowerCase(Locale.ROOT).replace('_', '-'), setting.getValue()));
     return settings;
   }
 }

@@ -44,9 +44,8 @@ final class FilesCommand extends RecordCommand {
       terminal.printData(
           CsvText.line(
               withLink("link", "partition_key", "file_name", "file_size_bytes", "modified_at")));
-      rows.forEach(
-          row ->
-              terminal.printData(CsvText.line(cellsOf(row, String.valueOf(row.fileSizeBytes())))));
+      rows.forEach(row ->
+          terminal.printData(CsvText.line(cellsOf(row, String.valueOf(row.fileSizeBytes())))));
     } else {
       printResult(rows, () -> tableOf(rows));
     }
@@ -76,19 +75,18 @@ final class FilesCommand extends RecordCommand {
             "withdrawn");
     List<List<String>> rows =
         files.stream()
-            .map(
-                file ->
-                    Stream.of(
-                            file.partitionKey(),
-                            file.fileName(),
-                            file.fileSizeBytes(),
-                            file.modifiedAt(),
-                            file.rows(),
-                            file.readAt(),
-                            file.version(),
-                            file.withdrawn())
-                        .map(cell -> Objects.toString(cell, ""))
-                        .toList())
+            .map(file ->
+                Stream.of(
+                        file.partitionKey(),
+                        file.fileName(),
+                        file.fileSizeBytes(),
+                        file.modifiedAt(),
+                        file.rows(),
+                        file.readAt(),
+                        file.version(),
+                        file.withdrawn())
+                    .map(cell -> Objects.toString(cell, ""))
+                    .toList())
             .toList();
     if (printing.format == RowPrinter.Format.CSV && !json) {
       Stream.concat(Stream.of(headings), rows.stream())
@@ -106,10 +104,8 @@ final class FilesCommand extends RecordCommand {
         new TextTable(
             withLink("link", "partition", "name", "size", "modified"),
             column -> column == SIZE_COLUMN);
-    rows.forEach(
-        row ->
-            table.add(
-                cellsOf(row, row.fileSizeBytes() < 0 ? "?" : Words.bytes(row.fileSizeBytes()))));
+    rows.forEach(row ->
+        table.add(cellsOf(row, row.fileSizeBytes() < 0 ? "?" : Words.bytes(row.fileSizeBytes()))));
     table.endWith(
         Words.count(rows.size(), "file")
             + ", "

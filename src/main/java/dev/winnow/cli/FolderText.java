@@ -36,11 +36,10 @@ final class FolderText {
             Stream.of(info.dataset()), info.readings().stream().map(FolderInfo.Reading::dataset))
         .filter(dataset -> dataset.citation() != null || dataset.doi() != null)
         .distinct()
-        .forEach(
-            dataset -> {
-              InfoCommand.add(lines, "DOI", dataset.doi());
-              InfoCommand.add(lines, "Citation", dataset.citation());
-            });
+        .forEach(dataset -> {
+          InfoCommand.add(lines, "DOI", dataset.doi());
+          InfoCommand.add(lines, "Citation", dataset.citation());
+        });
     var readings =
         new TextTable(
             List.of("pulled", "source files", "partitions", "version", "winnow", "DuckDB"),
@@ -63,9 +62,8 @@ final class FolderText {
     if (hasRows && !info.partitions().get(0).folder().isEmpty()) {
       var partitions = new TextTable(List.of("partition", "rows"), column -> column == 1);
       info.partitions()
-          .forEach(
-              partition ->
-                  partitions.add(List.of(partition.folder(), Words.number(partition.rows()))));
+          .forEach(partition ->
+              partitions.add(List.of(partition.folder(), Words.number(partition.rows()))));
       lines.add("").add(partitions.toString());
     }
     return lines.toString();

@@ -1,9 +1,11 @@
 package dev.winnow.cli;
 
 import dev.winnow.support.Tasks;
+import java.io.Console;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 
@@ -36,10 +38,11 @@ public final class Main {
     System.exit(code);
   }
 
-  /** Java 17 cannot tell for one stream, so the start script does where it can. */
-  @SuppressWarnings("SystemConsoleNull") // Console.isTerminal is not in Java 17.
+  /** Java cannot tell for one stream, so the start script does where it can. */
   private static boolean isTerminal(String stream) {
     String told = System.getProperty("winnow.terminals");
-    return told == null ? System.console() != null : told.contains(stream);
+    return told == null
+        ? Optional.ofNullable(System.console()).filter(Console::isTerminal).isPresent()
+        : told.contains(stream);
   }
 }

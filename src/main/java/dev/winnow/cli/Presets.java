@@ -1,7 +1,5 @@
 package dev.winnow.cli;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.TextNode;
 import dev.winnow.support.Environment;
 import dev.winnow.support.Failures;
 import dev.winnow.support.PathNames;
@@ -18,6 +16,8 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.ParseResult;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.StringNode;
 
 /**
  * The settings that no flag gave, as flags: from the environment, then the chosen dataset's table
@@ -71,23 +71,23 @@ final class Presets {
       SOURCES.forEach(settings::remove);
     } else if (!named.isBlank()) {
       SOURCES.forEach(settings::remove);
-      settings.put("dataset", TextNode.valueOf(named));
+      settings.put("dataset", StringNode.valueOf(named));
     }
     String dataset =
         given
             .matchedOptionValue(
-                "--dataset", settings.getOrDefault("dataset", TextNode.valueOf("")).asText())
+                "--dataset", settings.getOrDefault("dataset", StringNode.valueOf("")).asString(""))
             .strip();
     Map<String, JsonNode> preset = config == null ? null : config.datasets().get(dataset);
     if (preset != null) {
       presetName = dataset;
       settings.putAll(preset);
-      settings.put("dataset", TextNode.valueOf(dataset));
+      settings.put("dataset", StringNode.valueOf(dataset));
       boolean hasOtherSource = preset.containsKey("urls") || preset.containsKey("files");
       presetDataset =
           hasOtherSource
               ? null
-              : preset.getOrDefault("dataset", TextNode.valueOf(dataset)).asText();
+              : preset.getOrDefault("dataset", StringNode.valueOf(dataset)).asString("");
     }
   }
 
@@ -100,16 +100,16 @@ final class Presets {
     if (value.isObject()) {
       value
           .properties()
-          .forEach(pair -> values.add(pair.getKey() + "=" + pair.getValue().asText()));
+          .forEach(pair -> values.add(pair.getKey() + "=" + pair.getValue().asString("")));
     } else if (value.isArray()) {
-      value.forEach(item -> values.add(item.asText()));
+      value.forEach(item -> values.add(item.asString("")));
     } else {
-      values.add(Environment.expandHome(value.asText(), environment));
+      values.add(Environment.expandHome(value.asString(""), environment));
     }
-    if (option.arity().max() == 0 && !value.asText().matches("(?i)true|false")) {
+    if (option.arity().max() == 0 && !value.asString("").matches("(?i)true|false")) {
       throw Failures.request(origin() + key + " must be true or false.");
     } else if (option.arity().max() == 0) {
-      flags.addAll(Boolean.parseBoolean(value.asText()) ? List.of("--" + key) : List.of());
+      flags.addAll(Boolean.parseBoolean(value.asString("")) ? List.of("--" + key) : List.of());
     } else {
       (option.isMultiValue() ? values : List.of(String.join(", ", values)))
           .forEach(one -> flags.add("--" + key + "=" + one));

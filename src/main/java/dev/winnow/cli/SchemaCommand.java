@@ -47,26 +47,22 @@ final class SchemaCommand extends InspectCommand {
     double total = (double) Math.max(1, columns.bytes().stream().mapToLong(Long::longValue).sum());
     List<Row> rows =
         IntStream.range(0, columns.schema().size())
-            .mapToObj(
-                i ->
-                    new Row(
-                        columns.schema().get(i).name(),
-                        columns.schema().get(i).type().toString(),
-                        columns.bytes().get(i),
-                        columns.bytes().get(i) / total))
+            .mapToObj(i ->
+                new Row(
+                    columns.schema().get(i).name(),
+                    columns.schema().get(i).type().toString(),
+                    columns.bytes().get(i),
+                    columns.bytes().get(i) / total))
             .toList();
     printResult(Map.of("columns", rows), () -> tableOf(rows));
   }
 
   private static String tableOf(List<Row> rows) {
     var table = new TextTable(List.of("column", "type", "bytes"), column -> column == 2);
-    rows.forEach(
-        row ->
-            table.add(
-                List.of(
-                    row.name(),
-                    row.type(),
-                    String.format(Locale.ROOT, "%.1f%%", 100 * row.share()))));
+    rows.forEach(row ->
+        table.add(
+            List.of(
+                row.name(), row.type(), String.format(Locale.ROOT, "%.1f%%", 100 * row.share()))));
     return table.toString();
   }
 }

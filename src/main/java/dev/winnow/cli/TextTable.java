@@ -28,9 +28,8 @@ final class TextTable {
   void add(List<? extends @Nullable String> cells) {
     rows.add(
         cells.stream()
-            .map(
-                cell ->
-                    cell == null ? "NULL" : SafeText.shorten(SafeText.oneLine(cell), maxCellWidth))
+            .map(cell ->
+                cell == null ? "NULL" : SafeText.shorten(SafeText.oneLine(cell), maxCellWidth))
             .toList());
   }
 

@@ -213,15 +213,13 @@ public final class CsvCheck {
     return new CsvSniffer(engine, settings.csv())
         .strict(file)
         .filter(guess -> guess.skip() > format.skip() && guess.names().size() > 1)
-        .map(
-            guess ->
-                "add --csv skip=%s if line %s is the header"
-                        .formatted(guess.skip(), guess.skip() + 1)
-                    + (guess.names().size() == format.columns().size() + 1
-                        ? ", or --csv names=row,"
-                            + SafeText.shorten(String.join(",", format.columns().names()), 200)
-                            + " if each row starts with its name, as R writes"
-                        : ""))
+        .map(guess ->
+            "add --csv skip=%s if line %s is the header".formatted(guess.skip(), guess.skip() + 1)
+                + (guess.names().size() == format.columns().size() + 1
+                    ? ", or --csv names=row,"
+                        + SafeText.shorten(String.join(",", format.columns().names()), 200)
+                        + " if each row starts with its name, as R writes"
+                    : ""))
         .orElse("describe the file with --csv delim=..., skip=... or comment=...");
   }
 }

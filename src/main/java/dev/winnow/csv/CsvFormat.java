@@ -123,12 +123,11 @@ public record CsvFormat(
 
   /** Tells why some of these columns of the file are text, where that may come as a surprise. */
   public void explainText(Schema typed, Messages messages) {
-    textNotes.forEach(
-        (name, note) ->
-            typed
-                .find(name)
-                .filter(column -> column.type() == Plain.VARCHAR)
-                .ifPresent(column -> messages.notice(note)));
+    textNotes.forEach((name, note) ->
+        typed
+            .find(name)
+            .filter(column -> column.type() == Plain.VARCHAR)
+            .ifPresent(column -> messages.notice(note)));
   }
 
   private String rowsOf(Collection<?> files) {

@@ -74,12 +74,11 @@ final class CsvSniffer {
       List<List<@Nullable String>> found = engine.rows(query);
       return found.stream()
           .findFirst()
-          .map(
-              first ->
-                  new Guess(
-                      Engine.cell(first, 0),
-                      Integer.parseInt(Engine.cell(first, 1)),
-                      found.stream().map(row -> Engine.cell(row, 2)).toList()));
+          .map(first ->
+              new Guess(
+                  Engine.cell(first, 0),
+                  Integer.parseInt(Engine.cell(first, 1)),
+                  found.stream().map(row -> Engine.cell(row, 2)).toList()));
     } catch (SqlFailure undecided) {
       if (undecided.reason().startsWith("Binder Error")) {
         throw Failures.request("the settings of --csv do not go together: " + undecided.reason());

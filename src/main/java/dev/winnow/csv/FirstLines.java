@@ -63,18 +63,17 @@ public record FirstLines(List<String> lines) {
 
   /** Some lines, however far down. */
   static String textOf(Path file, int first, long count) {
-    return Disk.get(
-        () -> {
-          try (var reader =
-              new BufferedReader(new InputStreamReader(Files.newInputStream(file), UTF_8))) {
-            return reader
-                .lines()
-                .skip(first)
-                .limit(count)
-                .collect(Collectors.joining("\n"))
-                .replaceFirst("^\uFEFF", "");
-          }
-        });
+    return Disk.get(() -> {
+      try (var reader =
+          new BufferedReader(new InputStreamReader(Files.newInputStream(file), UTF_8))) {
+        return reader
+            .lines()
+            .skip(first)
+            .limit(count)
+            .collect(Collectors.joining("\n"))
+            .replaceFirst("^\uFEFF", "");
+      }
+    });
   }
 
   /** A cell whose quotes open and close on one line shows that its writer quotes. */

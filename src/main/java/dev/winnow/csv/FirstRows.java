@@ -55,10 +55,9 @@ record FirstRows(List<@Nullable String> header, List<List<@Nullable String>> row
   boolean spells(List<String> names) {
     return !header.isEmpty()
         && IntStream.range(0, header.size())
-            .allMatch(
-                i ->
-                    lettersOf(names.get(i))
-                        .startsWith(lettersOf(Objects.requireNonNullElse(header.get(i), ""))));
+            .allMatch(i ->
+                lettersOf(names.get(i))
+                    .startsWith(lettersOf(Objects.requireNonNullElse(header.get(i), ""))));
   }
 
   /** The sniffer trims a name, and adds a number to one that repeats. */

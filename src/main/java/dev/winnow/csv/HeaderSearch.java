@@ -157,9 +157,8 @@ final class HeaderSearch {
             ? sniffer
                 .strictAt(file, skip)
                 .filter(guess -> hint.isEmpty() && guess.names().size() > 1)
-                .or(
-                    () ->
-                        sniffer.lenient(file, skip, hint).filter(guess -> guess.names().size() > 1))
+                .or(() ->
+                    sniffer.lenient(file, skip, hint).filter(guess -> guess.names().size() > 1))
             : Optional.empty();
     CsvSniffer.Guess guess =
         byRows

@@ -40,10 +40,9 @@ final class NearMisses {
     List<String> odd = cells.stream().filter(SETTLED.asMatchPredicate().negate()).toList();
     long words =
         odd.stream()
-            .filter(
-                cell ->
-                    Stream.of(COMMA_NUMBER, GROUPED_NUMBER, OTHER_DATE)
-                        .noneMatch(form -> form.matcher(cell).matches()))
+            .filter(cell ->
+                Stream.of(COMMA_NUMBER, GROUPED_NUMBER, OTHER_DATE)
+                    .noneMatch(form -> form.matcher(cell).matches()))
             .count();
     if (odd.isEmpty()
         || 2 * words >= cells.size()

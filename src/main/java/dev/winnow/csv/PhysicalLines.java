@@ -21,27 +21,26 @@ final class PhysicalLines {
   private PhysicalLines() {}
 
   static void rewrite(Path from, Path to, Edit edit) {
-    Disk.run(
-        () -> {
-          try (InputStream in = Files.newInputStream(from);
-              Writer out = Files.newBufferedWriter(to, ISO_8859_1)) {
-            var line = new StringBuilder();
-            long offset = 0;
-            byte[] buffer = new byte[1 << 16];
-            for (int count; (count = in.read(buffer)) >= 0; ) {
-              for (int i = 0; i < count; i++) {
-                char last = line.isEmpty() ? 0 : line.charAt(line.length() - 1);
-                if (last == '\n' || (last == '\r' && buffer[i] != '\n')) {
-                  out.write(edit.apply(offset, line.toString()));
-                  offset += line.length();
-                  line.setLength(0);
-                }
-                line.append((char) (buffer[i] & 0xff));
-              }
+    Disk.run(() -> {
+      try (InputStream in = Files.newInputStream(from);
+          Writer out = Files.newBufferedWriter(to, ISO_8859_1)) {
+        var line = new StringBuilder();
+        long offset = 0;
+        byte[] buffer = new byte[1 << 16];
+        for (int count; (count = in.read(buffer)) >= 0; ) {
+          for (int i = 0; i < count; i++) {
+            char last = line.isEmpty() ? 0 : line.charAt(line.length() - 1);
+            if (last == '\n' || (last == '\r' && buffer[i] != '\n')) {
+              out.write(edit.apply(offset, line.toString()));
+              offset += line.length();
+              line.setLength(0);
             }
-            out.write(edit.apply(offset, line.toString()));
+            line.append((char) (buffer[i] & 0xff));
           }
-        });
+        }
+        out.write(edit.apply(offset, line.toString()));
+      }
+    });
   }
 
   static String endOf(String line) {

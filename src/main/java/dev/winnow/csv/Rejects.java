@@ -48,21 +48,18 @@ final class Rejects {
     try {
       var rejects = new Rejects();
       List<List<@Nullable String>> found =
-          engine.use(
-              session -> {
-                session.run(
-                    "DROP TABLE IF EXISTS reject_errors; DROP TABLE IF EXISTS reject_scans");
-                session.rows(scan);
-                return session.rows(errors);
-              });
-      found.forEach(
-          row ->
-              rejects.byOffset.put(
-                  Long.valueOf(Engine.cell(row, 0)),
-                  new Reject(
-                      Long.parseLong(Engine.cell(row, 1)),
-                      Boolean.parseBoolean(row.get(2)),
-                      Engine.cell(row, 3))));
+          engine.use(session -> {
+            session.run("DROP TABLE IF EXISTS reject_errors; DROP TABLE IF EXISTS reject_scans");
+            session.rows(scan);
+            return session.rows(errors);
+          });
+      found.forEach(row ->
+          rejects.byOffset.put(
+              Long.valueOf(Engine.cell(row, 0)),
+              new Reject(
+                  Long.parseLong(Engine.cell(row, 1)),
+                  Boolean.parseBoolean(row.get(2)),
+                  Engine.cell(row, 3))));
       return Optional.of(rejects);
     } catch (SqlFailure unreadable) {
       return Optional.empty();

@@ -76,10 +76,8 @@ public final class TextFiles {
             Disk.get(
                 () -> Files.writeString(scratch.newFile(), text.substring(0, end), ISO_8859_1)));
     return open(file, name -> false)
-        .filter(
-            csv ->
-                number("SELECT count(*) FROM " + csv.format().firstRows(csv.path(), count + 1))
-                    > count)
+        .filter(csv ->
+            number("SELECT count(*) FROM " + csv.format().firstRows(csv.path(), count + 1)) > count)
         .map(csv -> new CsvFile(csv.path(), csv.format().with(CsvFormat.State.PARTIAL)));
   }
 
@@ -106,14 +104,13 @@ public final class TextFiles {
     lines
         .otherFormat()
         .filter(other -> !settings.csv().has(CsvOptions.DELIM))
-        .ifPresent(
-            other -> {
-              throw FileFailure.damaged(
-                  "it is "
-                      + other
-                      + ", which is neither Parquet nor CSV. Convert it first, or leave it out with"
-                      + " --exclude");
-            });
+        .ifPresent(other -> {
+          throw FileFailure.damaged(
+              "it is "
+                  + other
+                  + ", which is neither Parquet nor CSV. Convert it first, or leave it out with"
+                  + " --exclude");
+        });
     Path file = plain;
     CsvFormat format = formatByHeader.get(lines.get(0));
     if (format == null) {
@@ -146,12 +143,11 @@ public final class TextFiles {
   }
 
   private static boolean isBlank(Path plain) {
-    return Disk.get(
-        () -> {
-          try (Stream<String> all = Files.lines(plain, ISO_8859_1)) {
-            return all.allMatch(line -> line.replace("\u00ef\u00bb\u00bf", "").isBlank());
-          }
-        });
+    return Disk.get(() -> {
+      try (Stream<String> all = Files.lines(plain, ISO_8859_1)) {
+        return all.allMatch(line -> line.replace("\u00ef\u00bb\u00bf", "").isBlank());
+      }
+    });
   }
 
   /** Whether a list's file is a table, and not a value on each line. */
@@ -169,9 +165,8 @@ public final class TextFiles {
         (!isNamedAsText || guess.separator().equals("\t"))
             && lines.lines().stream()
                 .skip(guess.skip())
-                .allMatch(
-                    line ->
-                        line.isBlank() || line.contains(guess.separator()) || line.contains("\""));
+                .allMatch(line ->
+                    line.isBlank() || line.contains(guess.separator()) || line.contains("\""));
     return guess.names().size() > 1 && (allSplit || guess.names().stream().anyMatch(isTheColumn));
   }
 

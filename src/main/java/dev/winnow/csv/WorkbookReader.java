@@ -64,19 +64,18 @@ final class WorkbookReader {
       }
       List<List<@Nullable String>> rows = new ArrayList<>();
       try (var stored = first.openStream()) {
-        stored.forEach(
-            row -> {
-              List<@Nullable String> cells = new ArrayList<>();
-              row.forEach(cell -> cells.add(cell == null ? null : textOf(cell)));
-              while (!cells.isEmpty() && cells.get(cells.size() - 1) == null) {
-                cells.remove(cells.size() - 1);
-              }
-              // Empty rows are not stored, and one sets a title apart.
-              while (rows.size() < row.getRowNum() - 1) {
-                rows.add(new ArrayList<>());
-              }
-              rows.add(cells);
-            });
+        stored.forEach(row -> {
+          List<@Nullable String> cells = new ArrayList<>();
+          row.forEach(cell -> cells.add(cell == null ? null : textOf(cell)));
+          while (!cells.isEmpty() && cells.getLast() == null) {
+            cells.remove(cells.size() - 1);
+          }
+          // Empty rows are not stored, and one sets a title apart.
+          while (rows.size() < row.getRowNum() - 1) {
+            rows.add(new ArrayList<>());
+          }
+          rows.add(cells);
+        });
       }
       return rows;
     } catch (IOException | ExcelReaderException e) {
@@ -100,10 +99,9 @@ final class WorkbookReader {
           ? null
           : ESCAPED
               .matcher(text)
-              .replaceAll(
-                  code ->
-                      Matcher.quoteReplacement(
-                          Character.toString(Integer.parseInt(code.group(1), 16))));
+              .replaceAll(code ->
+                  Matcher.quoteReplacement(
+                      Character.toString(Integer.parseInt(code.group(1), 16))));
     }
     String format =
         Objects.requireNonNullElse(cell.getDataFormatString(), "")

@@ -68,14 +68,13 @@ public final class JavaFunctions {
       throw Failures.request("--bbox and --within need the driver of DuckDB 2.0 or newer.");
     }
     String name = "winnow_" + Disk.uniqueName();
-    return engine.use(
-        session -> {
-          try (DuckDBScalarFunctionBuilder function = DuckDBFunctions.scalarFunction()) {
-            definition.applyTo(function.withName(name)).register(session.connection());
-            return name;
-          } catch (SQLException e) {
-            throw new SqlFailure(e);
-          }
-        });
+    return engine.use(session -> {
+      try (DuckDBScalarFunctionBuilder function = DuckDBFunctions.scalarFunction()) {
+        definition.applyTo(function.withName(name)).register(session.connection());
+        return name;
+      } catch (SQLException e) {
+        throw new SqlFailure(e);
+      }
+    });
   }
 }

@@ -1,8 +1,5 @@
 package dev.winnow.geo;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.databind.DeserializationFeature;
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.winnow.model.Messages;
 import dev.winnow.support.Disk;
 import dev.winnow.support.Failure;
@@ -10,9 +7,6 @@ import dev.winnow.support.Failures;
 import dev.winnow.support.Json;
 import dev.winnow.support.SafeText;
 import dev.winnow.support.Words;
-import java.io.CharConversionException;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -23,6 +17,9 @@ import org.locationtech.jts.geom.Envelope;
 import org.locationtech.jts.geom.Geometry;
 import org.locationtech.jts.io.ParseException;
 import org.locationtech.jts.io.geojson.GeoJsonReader;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.DeserializationFeature;
+import tools.jackson.databind.JsonNode;
 
 /** The GeoJSON file of {@code --within}. */
 final class AreaFile {
@@ -63,28 +60,23 @@ final class AreaFile {
       return Json.MAPPER
           .reader()
           .with(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
-          .readTree(Files.readAllBytes(file));
-    } catch (JsonProcessingException | CharConversionException e) {
-      String where =
-          e instanceof JsonProcessingException json && json.getLocation() != null
-              ? ", at line " + json.getLocation().getLineNr()
-              : "";
+          .readTree(Disk.get(() -> Files.readAllBytes(file)));
+    } catch (JacksonException e) {
+      String where = e.getLocation() == null ? "" : ", at line " + e.getLocation().getLineNr();
       throw refusal(
           "is not one GeoJSON text in UTF-8"
               + where
               + ". Export it as that, for instance with ogr2ogr -f GeoJSON -t_srs EPSG:4326");
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
     }
   }
 
   private void add(JsonNode node) {
-    String crs = node.path("crs").path("properties").path("name").asText();
+    String crs = node.path("crs").path("properties").path("name").asString("");
     if (!WGS_84.matcher(crs).matches()) {
       throw refusal(
           "is in the reference system " + SafeText.shorten(crs, 60) + ". Export it in EPSG:4326");
     }
-    switch (node.path("type").asText()) {
+    switch (node.path("type").asString("")) {
       case "FeatureCollection" -> node.path("features").forEach(this::add);
       case "GeometryCollection" -> node.path("geometries").forEach(this::add);
       case "Feature" ->
@@ -94,7 +86,7 @@ final class AreaFile {
       default ->
           throw refusal(
               "has the type \""
-                  + SafeText.shorten(node.path("type").asText(), 40)
+                  + SafeText.shorten(node.path("type").asString(""), 40)
                   + "\", which GeoJSON does not know. Export it as GeoJSON; TopoJSON and Esri's"
                   + " JSON are other formats");
     }

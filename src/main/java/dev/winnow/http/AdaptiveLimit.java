@@ -112,6 +112,6 @@ final class AdaptiveLimit {
   }
 
   private void setLimit(int wanted) {
-    limit = Math.max(1, Math.min(max, wanted));
+    limit = Math.clamp(wanted, 1, max);
   }
 }

@@ -1,7 +1,5 @@
 package dev.winnow.http;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.winnow.support.Failures;
 import dev.winnow.support.Json;
 import dev.winnow.support.Words;
@@ -15,6 +13,8 @@ import java.util.regex.Pattern;
 import okhttp3.HttpUrl;
 import okhttp3.Response;
 import okio.BufferedSource;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.JsonNode;
 
 /** An API's whole reply. */
 public final class Document {
@@ -62,7 +62,7 @@ public final class Document {
       if (fits.test(json)) {
         return json;
       }
-    } catch (JsonProcessingException e) {
+    } catch (JacksonException e) {
       // The parser's message quotes the reply, which may hold links.
     }
     throw new IOException("the reply is not a JSON " + kind);

@@ -1,6 +1,5 @@
 package dev.winnow.http;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.winnow.model.ByteSource;
 import dev.winnow.model.Messages;
 import dev.winnow.options.HttpPolicy;
@@ -24,6 +23,7 @@ import okhttp3.HttpUrl;
 import okhttp3.OkHttpClient;
 import okhttp3.Request;
 import okhttp3.Response;
+import tools.jackson.databind.JsonNode;
 
 /** Every request of one command. Closing it ends those in flight. */
 public final class Http implements AutoCloseable {

@@ -1,6 +1,5 @@
 package dev.winnow.http;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.winnow.support.Json;
 import dev.winnow.support.SafeText;
 import java.io.IOException;
@@ -12,6 +11,8 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import okhttp3.Headers;
 import okhttp3.Response;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.JsonNode;
 
 /** A reply with an error status, and the service's own words for it. */
 public final class HttpStatusException extends IOException {
@@ -49,8 +50,10 @@ public final class HttpStatusException extends IOException {
       JsonNode json = Json.MAPPER.readTree(body);
       JsonNode words =
           json.path(json.has("detail") ? "detail" : json.has("message") ? "message" : "error");
-      return words.isTextual() ? words.asText() : (words.isMissingNode() ? json : words).toString();
-    } catch (IOException notJson) {
+      return words.isString()
+          ? words.asString("")
+          : (words.isMissingNode() ? json : words).toString();
+    } catch (JacksonException notJson) {
       // The rest of an S3 error repeats the request, with the key's id.
       String code = elementOf(body, "Code");
       return (code.isEmpty() ? body : code + ": " + elementOf(body, "Message"))

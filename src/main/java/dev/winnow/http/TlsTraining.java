@@ -18,7 +18,7 @@ import okhttp3.HttpUrl;
 import okhttp3.tls.HandshakeCertificates;
 import okhttp3.tls.HeldCertificate;
 
-/** A request over TLS on loopback, so that the class archive has what a handshake loads. */
+/** A request over TLS on loopback, so that the AOT cache has what a handshake loads. */
 public final class TlsTraining {
   private TlsTraining() {}
 

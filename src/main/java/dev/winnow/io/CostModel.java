@@ -33,7 +33,7 @@ public record CostModel(long mergeGapBytes, int connections) {
     List<Span> missing = wanted.minus(held).list();
     Spans merged = Spans.bridging(missing, gapFor(missing));
     long requestBytes =
-        Math.max(MIN_REQUEST_BYTES, Math.min(MAX_REQUEST_BYTES, merged.size() / REQUESTS_A_FILE));
+        Math.clamp(merged.size() / REQUESTS_A_FILE, MIN_REQUEST_BYTES, MAX_REQUEST_BYTES);
     List<Span> requests = new ArrayList<>();
     for (Span span : merged.list()) {
       long count = Math.max(1, Math.round((double) span.length() / (double) requestBytes));

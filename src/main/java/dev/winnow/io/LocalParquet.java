@@ -32,12 +32,11 @@ public record LocalParquet(Path path) implements FetchedBytes {
 
   /** Writes all its rows and columns under an excerpt's footer. */
   public void copyAsExcerpt(Footer footer, Path copy) {
-    Disk.run(
-        () -> {
-          try (OutputStream out = Files.newOutputStream(copy)) {
-            Files.copy(path, out);
-          }
-        });
+    Disk.run(() -> {
+      try (OutputStream out = Files.newOutputStream(copy)) {
+        Files.copy(path, out);
+      }
+    });
     try (var excerpt = RangeFile.whole(copy)) {
       new Excerpt(RowSelection.all(footer), footer.allColumns()).write(excerpt);
     }
@@ -46,11 +45,10 @@ public record LocalParquet(Path path) implements FetchedBytes {
   /** {@code bytes} run to the end of the file. */
   public void replaceFooter(byte[] bytes) {
     long start = Footer.locate(this, Disk.size(path)).start();
-    Disk.run(
-        () -> {
-          try (FileChannel channel = FileChannel.open(path, StandardOpenOption.WRITE)) {
-            Disk.writeFully(channel.truncate(start), ByteBuffer.wrap(bytes), start);
-          }
-        });
+    Disk.run(() -> {
+      try (FileChannel channel = FileChannel.open(path, StandardOpenOption.WRITE)) {
+        Disk.writeFully(channel.truncate(start), ByteBuffer.wrap(bytes), start);
+      }
+    });
   }
 }

@@ -34,8 +34,7 @@ public final class ReadHints {
 
   public synchronized long tailBytes(long fileSize) {
     return tailBytes < 0
-        ? Math.max(
-            FIRST_TAIL_BYTES, Math.min(MAX_FIRST_TAIL_BYTES, fileSize / FILE_BYTES_A_TAIL_BYTE))
+        ? Math.clamp(fileSize / FILE_BYTES_A_TAIL_BYTE, FIRST_TAIL_BYTES, MAX_FIRST_TAIL_BYTES)
         : tailBytes + tailBytes / 8 + 256;
   }
 
@@ -57,11 +56,9 @@ public final class ReadHints {
     double scale = (double) size / (double) neededFileSize;
     return Spans.of(
         needed.list().stream()
-            .map(
-                span ->
-                    new Span(
-                        (long) ((double) span.start() * scale),
-                        (long) ((double) span.end() * scale)))
+            .map(span ->
+                new Span(
+                    (long) ((double) span.start() * scale), (long) ((double) span.end() * scale)))
             .toList());
   }
 

@@ -31,11 +31,11 @@ public sealed interface Condition {
   }
 
   static Stream<Test> testsOf(Condition condition) {
-    if (condition instanceof Test test) {
-      return Stream.of(test);
-    }
-    return (condition instanceof All all ? all.parts() : ((Any) condition).parts())
-        .stream().flatMap(Condition::testsOf);
+    return switch (condition) {
+      case Test test -> Stream.of(test);
+      case All all -> all.parts().stream().flatMap(Condition::testsOf);
+      case Any any -> any.parts().stream().flatMap(Condition::testsOf);
+    };
   }
 
   record All(List<Condition> parts) implements Condition {}

@@ -63,7 +63,7 @@ public record FolderValues(
     return one.merge(
         other,
         (a, b) ->
-            a.type() == b.type() || b.type() == Plain.NULL
+            a.type().equals(b.type()) || b.type() == Plain.NULL
                 ? a
                 : a.withType(a.type() == Plain.NULL ? b.type() : Plain.VARCHAR));
   }

@@ -104,15 +104,13 @@ public final class Schema {
     return columns.stream()
         .map(Column::name)
         .filter(name -> other.find(name).filter(theirs -> !theirs.name().equals(name)).isPresent())
-        .filter(
-            name ->
-                (hasTwinOf(name) || other.hasTwinOf(name))
-                    && (isUsed.test(name) || isUsed.test(name + "_1")))
+        .filter(name ->
+            (hasTwinOf(name) || other.hasTwinOf(name))
+                && (isUsed.test(name) || isUsed.test(name + "_1")))
         .findFirst()
-        .map(
-            name ->
-                "it has \"%s\" where others have a column that differs from that only in case. Leave out %s and %s, or read the files apart"
-                    .formatted(name, name, name + "_1"));
+        .map(name ->
+            "it has \"%s\" where others have a column that differs from that only in case. Leave out %s and %s, or read the files apart"
+                .formatted(name, name, name + "_1"));
   }
 
   private boolean hasTwinOf(String name) {

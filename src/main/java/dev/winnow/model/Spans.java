@@ -36,7 +36,7 @@ public final class Spans {
     sorted.sort(Comparator.comparingLong(Span::start));
     List<Span> merged = new ArrayList<>();
     for (Span span : sorted) {
-      Span last = merged.isEmpty() ? null : merged.get(merged.size() - 1);
+      Span last = merged.isEmpty() ? null : merged.getLast();
       if (last != null && span.start() - last.end() <= gap) {
         merged.set(merged.size() - 1, new Span(last.start(), Math.max(last.end(), span.end())));
       } else {
@@ -64,7 +64,7 @@ public final class Spans {
 
   /** The smallest span that holds the whole set, which must not be empty. */
   public Span hull() {
-    return new Span(list.get(0).start(), list.get(list.size() - 1).end());
+    return new Span(list.get(0).start(), list.getLast().end());
   }
 
   public boolean contains(long number) {

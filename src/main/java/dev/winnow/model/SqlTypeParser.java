@@ -62,11 +62,8 @@ final class SqlTypeParser {
     return new SqlType.Nested(
         QUOTED_OR_LEAF
             .matcher(spelling)
-            .replaceAll(
-                found ->
-                    found.group(1) == null
-                        ? "$0"
-                        : change.apply(parse(found.group(1))).toString()));
+            .replaceAll(found ->
+                found.group(1) == null ? "$0" : change.apply(parse(found.group(1))).toString()));
   }
 
   static Schema fieldsOf(String spelling) {

@@ -24,11 +24,10 @@ public final class TypedDate {
             ? "is ambiguous, since the day or the month could come first"
             : "is not a date";
     return tryParse(text)
-        .orElseThrow(
-            () ->
-                Failures.request(
-                    "%s %s %s. Put the year first: 2024-01-05, 2024-01 or 2024."
-                        .formatted(option, text, problem)));
+        .orElseThrow(() ->
+            Failures.request(
+                "%s %s %s. Put the year first: 2024-01-05, 2024-01 or 2024."
+                    .formatted(option, text, problem)));
   }
 
   public static Optional<Dates> tryParse(String text) {

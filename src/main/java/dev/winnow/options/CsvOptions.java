@@ -64,10 +64,9 @@ public record CsvOptions(Map<String, String> settings) {
         switch (key) {
           case DELIM ->
               BYTE.matcher(bare.replaceFirst("(?i)^(\\\\t|tab)$", "\t"))
-                  .replaceAll(
-                      code ->
-                          Matcher.quoteReplacement(
-                              Character.toString(Integer.parseInt(code.group(1), 16))));
+                  .replaceAll(code ->
+                      Matcher.quoteReplacement(
+                          Character.toString(Integer.parseInt(code.group(1), 16))));
           case HEADER -> bare.toLowerCase(Locale.ROOT);
           case NAMES -> bare.strip().replaceAll("\\s*,\\s*", ",");
           default -> bare;

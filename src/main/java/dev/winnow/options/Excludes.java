@@ -33,10 +33,9 @@ public final class Excludes {
     return patterns.isEmpty()
         ? files
         : files.stream()
-            .filter(
-                file ->
-                    patterns.stream()
-                        .noneMatch(pattern -> pattern.matcher(pathOf.apply(file)).matches()))
+            .filter(file ->
+                patterns.stream()
+                    .noneMatch(pattern -> pattern.matcher(pathOf.apply(file)).matches()))
             .toList();
   }
 }

@@ -40,9 +40,8 @@ final class Bounds {
       order = Arrays::compareUnsigned;
     } else {
       order =
-          Comparator.comparing(
-              value ->
-                  Objects.requireNonNullElse(LeafTypes.numberOf(type, value), BigDecimal.ZERO));
+          Comparator.comparing(value ->
+              Objects.requireNonNullElse(LeafTypes.numberOf(type, value), BigDecimal.ZERO));
     }
     return values.stream().sorted(order).toList();
   }

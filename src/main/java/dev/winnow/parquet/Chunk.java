@@ -89,11 +89,10 @@ record Chunk(Footer footer, Leaf leaf, long rows, ColumnChunk stored) {
                 && countDataPages(encoding -> !holdsIndices(encoding)) == 0
             : column.encodings.stream().anyMatch(Chunk::holdsIndices)
                 && column.encodings.stream()
-                    .allMatch(
-                        encoding ->
-                            holdsIndices(encoding)
-                                || encoding == Encoding.RLE
-                                || encoding == Encoding.BIT_PACKED);
+                    .allMatch(encoding ->
+                        holdsIndices(encoding)
+                            || encoding == Encoding.RLE
+                            || encoding == Encoding.BIT_PACKED);
     Span bytes = bytes();
     return complete
             && bytes.start() < column.data_page_offset

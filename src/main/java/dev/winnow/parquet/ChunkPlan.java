@@ -89,9 +89,8 @@ final class ChunkPlan {
     int pageRows = (int) ((chunk.rows() + pageCount - 1) / pageCount);
     long rowsTouched =
         RowSelection.blocksOf(wantedRows, pageRows)
-            .map(
-                first ->
-                    mayCut ? PageCuts.rowsKept(Span.sized(first, pageRows), wantedRows) : pageRows)
+            .map(first ->
+                mayCut ? PageCuts.rowsKept(Span.sized(first, pageRows), wantedRows) : pageRows)
             .sum();
     return (long) ((double) bytes.length() * (1 - (double) rowsTouched / (double) chunk.rows()));
   }
@@ -172,7 +171,7 @@ final class ChunkPlan {
     List<Span> spans = new ArrayList<>(needsDictionary ? List.of(dictionary) : List.of());
     wantedPages.forEach(page -> spans.add(page.bytes()));
     spans.replaceAll(page -> cuts.prefixOf(page).map(PagePrefix::bytes).orElse(page));
-    return spans;
+    return List.copyOf(spans);
   }
 
   /** Checks the fetched pages' own headers against the plan, and widens it where they disagree. */

@@ -72,7 +72,7 @@ final class CountedPages implements PageFinder {
     if (needed.isEmpty() && !walk.pages().isEmpty()) {
       pages = countRows(walk.pages());
     }
-    return needed;
+    return List.copyOf(needed);
   }
 
   /** Levels take a few bytes a row where they form runs, and else a few bits a value. */

@@ -28,10 +28,9 @@ final class Dictionaries implements Evidence {
         && Codecs.knows(chunk.column().codec)
         && chunk
             .completeDictionary()
-            .filter(
-                page ->
-                    page.length()
-                        <= Math.min(MAX_BYTES, chunk.bytes().length() / CHUNK_OVER_DICTIONARY))
+            .filter(page ->
+                page.length()
+                    <= Math.min(MAX_BYTES, chunk.bytes().length() / CHUNK_OVER_DICTIONARY))
             .isPresent();
   }
 

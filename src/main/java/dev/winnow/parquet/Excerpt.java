@@ -61,11 +61,10 @@ public final class Excerpt {
           new Group(
               group,
               fields.stream()
-                  .map(
-                      field ->
-                          field.leaves().stream()
-                              .map(leaf -> new ChunkPlan(footer.chunk(group.source(), leaf)))
-                              .toList())
+                  .map(field ->
+                      field.leaves().stream()
+                          .map(leaf -> new ChunkPlan(footer.chunk(group.source(), leaf)))
+                          .toList())
                   .toList()));
     }
   }
@@ -84,12 +83,9 @@ public final class Excerpt {
           group
               .columns()
               .get(i)
-              .forEach(
-                  chunk ->
-                      chunk.narrowTo(
-                          marks,
-                          file,
-                          field.hasLinkedLeaves() ? skipping.withoutCuts() : skipping));
+              .forEach(chunk ->
+                  chunk.narrowTo(
+                      marks, file, field.hasLinkedLeaves() ? skipping.withoutCuts() : skipping));
         }
       }
     }

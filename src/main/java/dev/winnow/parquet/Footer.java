@@ -137,17 +137,14 @@ public final class Footer {
    */
   public Footer projectedTo(Map<Integer, Set<List<String>>> pathsByColumn) {
     List<Field> projected = new ArrayList<>(fields);
-    pathsByColumn.forEach(
-        (column, paths) -> {
-          Field field = fields.get(column);
-          if (field.hasSureNames()
-              && paths.stream()
-                  .allMatch(
-                      path -> field.leaves().stream().anyMatch(leaf -> leaf.isReachedBy(path)))) {
-            projected.set(
-                column, field.keeping(leaf -> paths.stream().anyMatch(leaf::isReachedBy)));
-          }
-        });
+    pathsByColumn.forEach((column, paths) -> {
+      Field field = fields.get(column);
+      if (field.hasSureNames()
+          && paths.stream()
+              .allMatch(path -> field.leaves().stream().anyMatch(leaf -> leaf.isReachedBy(path)))) {
+        projected.set(column, field.keeping(leaf -> paths.stream().anyMatch(leaf::isReachedBy)));
+      }
+    });
     return projected.equals(fields) ? this : new Footer(this, projected);
   }
 
@@ -161,7 +158,7 @@ public final class Footer {
 
   /** Counts up to the last one that has rows. */
   public int rowGroupCount() {
-    return rowGroups.isEmpty() ? 0 : rowGroups.get(rowGroups.size() - 1).ordinal + 1;
+    return rowGroups.isEmpty() ? 0 : rowGroups.getLast().ordinal + 1;
   }
 
   /**

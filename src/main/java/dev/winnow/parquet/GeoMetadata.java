@@ -1,9 +1,5 @@
 package dev.winnow.parquet;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.winnow.model.Covering;
 import dev.winnow.model.SqlType;
 import dev.winnow.support.Digest;
@@ -21,6 +17,10 @@ import org.apache.parquet.format.LogicalType;
 import org.apache.parquet.format.SchemaElement;
 import org.apache.parquet.format.Type;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /**
  * A file's geometry columns, described so that DuckDB keeps their meaning.
@@ -44,11 +44,12 @@ public record GeoMetadata(@Nullable String json, boolean differsFromStored) {
     }
     JsonNode stored = parse(text);
     ObjectNode columns = Json.MAPPER.createObjectNode();
-    boolean differs = !stored.path("version").asText().startsWith("1.");
+    boolean differs = !stored.path("version").asString("").startsWith("1.");
     for (SchemaElement element : topLevel) {
       JsonNode own = stored.path("columns").path(element.name);
       boolean isWkb =
-          element.type == Type.BYTE_ARRAY && own.path("encoding").asText().equalsIgnoreCase("WKB");
+          element.type == Type.BYTE_ARRAY
+              && own.path("encoding").asString("").equalsIgnoreCase("WKB");
       if (isWkb || isNative(element)) {
         JsonNode crs = crsOf(isWkb ? own : meaningOf(element.logicalType, file));
         ObjectNode column = columns.putObject(element.name).put("encoding", "WKB");
@@ -66,7 +67,7 @@ public record GeoMetadata(@Nullable String json, boolean differsFromStored) {
         Json.MAPPER
             .createObjectNode()
             .put("version", "1.0.0")
-            .put("primary_column", columns.fieldNames().next());
+            .put("primary_column", columns.propertyNames().iterator().next());
     return new GeoMetadata(
         geo.set("columns", columns).toString(),
         differs || columns.size() != stored.path("columns").size());
@@ -82,7 +83,7 @@ public record GeoMetadata(@Nullable String json, boolean differsFromStored) {
             .path("bbox");
     List<List<String>> paths =
         Stream.of("xmin", "ymin", "xmax", "ymax")
-            .map(side -> box.path(side).valueStream().map(JsonNode::asText).toList())
+            .map(side -> box.path(side).valueStream().map(each -> each.asString("")).toList())
             .toList();
     return paths.contains(List.of())
         ? Optional.empty()
@@ -104,7 +105,7 @@ public record GeoMetadata(@Nullable String json, boolean differsFromStored) {
               crs.startsWith("projjson:")
                   ? valueOf(file, crs.substring(crs.indexOf(':') + 1))
                   : crs);
-      column.set("crs", definition.isObject() ? definition : column.textNode(crs));
+      column.set("crs", definition.isObject() ? definition : column.stringNode(crs));
     }
     if (logical.isSetGEOGRAPHY()) {
       column.put(
@@ -118,12 +119,12 @@ public record GeoMetadata(@Nullable String json, boolean differsFromStored) {
   private static JsonNode crsOf(JsonNode column) {
     ObjectNode meaning = Json.MAPPER.createObjectNode();
     JsonNode crs = column.path("crs");
-    if (crs.isTextual() && !LONGITUDE_LATITUDE.matcher(crs.asText()).matches()) {
-      meaning.set("crs", named(crs.asText()));
+    if (crs.isString() && !LONGITUDE_LATITUDE.matcher(crs.asString("")).matches()) {
+      meaning.set("crs", named(crs.asString("")));
     } else if (crs.isObject() || crs.isNull()) {
       meaning.set("crs", crs);
     }
-    if (!column.path("edges").asText("planar").equals("planar")) {
+    if (!column.path("edges").asString("planar").equals("planar")) {
       meaning.set("edges", column.path("edges"));
     }
     if (column.hasNonNull("epoch")) {
@@ -196,19 +197,19 @@ public record GeoMetadata(@Nullable String json, boolean differsFromStored) {
   static @Nullable List<KeyValue> joined(List<FileMetaData> files, Map<String, String> names) {
     List<JsonNode> all = files.stream().map(file -> parse(valueOf(file, KEY))).toList();
     ObjectNode columns = Json.MAPPER.createObjectNode();
-    names.forEach(
-        (old, name) -> {
-          if (all.get(0).path("columns").path(old) instanceof ObjectNode column) {
-            all.forEach(other -> widen(column, other.path("columns").path(old)));
-            columns.set(name, column);
-          }
-        });
+    names.forEach((old, name) -> {
+      if (all.get(0).path("columns").path(old) instanceof ObjectNode column) {
+        all.forEach(other -> widen(column, other.path("columns").path(old)));
+        columns.set(name, column);
+      }
+    });
     if (columns.isEmpty() || !(all.get(0) instanceof ObjectNode geo)) {
       return null;
     }
     geo.put(
         "primary_column",
-        names.getOrDefault(geo.path("primary_column").asText(), columns.fieldNames().next()));
+        names.getOrDefault(
+            geo.path("primary_column").asString(""), columns.propertyNames().iterator().next()));
     return List.of(new KeyValue(KEY).setValue(geo.set("columns", columns).toString()));
   }
 
@@ -217,14 +218,14 @@ public record GeoMetadata(@Nullable String json, boolean differsFromStored) {
     List<String> types =
         Stream.of(column, other)
             .flatMap(each -> each.path("geometry_types").valueStream())
-            .map(JsonNode::asText)
+            .map(each -> each.asString(""))
             .distinct()
             .toList();
     types.forEach(column.putArray("geometry_types")::add);
     if (column.path("bbox") instanceof ArrayNode box && box.size() == other.path("bbox").size()) {
       for (int i = 0; i < box.size(); i++) {
         JsonNode theirs = other.path("bbox").get(i);
-        if ((theirs.asDouble() < box.get(i).asDouble()) == (i < box.size() / 2)) {
+        if ((theirs.asDouble(0) < box.get(i).asDouble(0)) == (i < box.size() / 2)) {
           box.set(i, theirs);
         }
       }
@@ -257,7 +258,7 @@ public record GeoMetadata(@Nullable String json, boolean differsFromStored) {
   private static JsonNode parse(@Nullable String text) {
     try {
       return Json.MAPPER.readTree(text == null ? "" : text);
-    } catch (JsonProcessingException noJson) {
+    } catch (JacksonException noJson) {
       return Json.MAPPER.missingNode();
     }
   }

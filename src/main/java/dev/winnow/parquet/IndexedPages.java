@@ -51,7 +51,7 @@ final class IndexedPages implements PageFinder {
       }
       found.add(new Page(new Span(page.offset, end), new Span(page.first_row_index, endRow)));
     }
-    return found;
+    return List.copyOf(found);
   }
 
   @Override

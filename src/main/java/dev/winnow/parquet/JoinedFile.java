@@ -29,9 +29,8 @@ public final class JoinedFile {
   /** Whether those columns are stored in the same way in all. */
   public boolean isPossible() {
     return parts.stream()
-            .map(
-                part ->
-                    columns.stream().map(column -> part.field(column).elements().toList()).toList())
+            .map(part ->
+                columns.stream().map(column -> part.field(column).elements().toList()).toList())
             .distinct()
             .count()
         == 1;

@@ -26,15 +26,12 @@ record PageCuts(Map<Span, PagePrefix> prefixes) {
     Map<Span, PagePrefix> prefixes = new HashMap<>();
     long entries = rowsKept(new Span(0, rowsWithDictionary), wantedRows);
     PageSummary.at(dictionary.start(), dictionary.end(), file)
-        .filter(
-            head ->
-                entries > 0
-                    && head.length() == dictionary.length()
-                    && head.header().isSetDictionary_page_header())
-        .map(
-            head ->
-                prefixOf(
-                    dictionary, head.header().dictionary_page_header.num_values, entries, file))
+        .filter(head ->
+            entries > 0
+                && head.length() == dictionary.length()
+                && head.header().isSetDictionary_page_header())
+        .map(head ->
+            prefixOf(dictionary, head.header().dictionary_page_header.num_values, entries, file))
         .filter(prefix -> prefix.saving() > 0)
         .ifPresent(prefix -> prefixes.put(dictionary, prefix));
     for (Page page : pages) {

@@ -51,14 +51,13 @@ record PagePrefix(Span page, long values, Span bytes) {
   boolean suitsItsHeader(FetchedBytes file) {
     return PageSummary.at(bytes.start(), bytes.end(), file)
         .map(PageSummary::header)
-        .filter(
-            header ->
-                !header.isSetCrc()
-                    && (header.type == PageType.DICTIONARY_PAGE
-                        ? header.isSetDictionary_page_header()
-                        : header.type == PageType.DATA_PAGE
-                            && header.isSetData_page_header()
-                            && SEQUENTIAL.contains(header.data_page_header.encoding)))
+        .filter(header ->
+            !header.isSetCrc()
+                && (header.type == PageType.DICTIONARY_PAGE
+                    ? header.isSetDictionary_page_header()
+                    : header.type == PageType.DATA_PAGE
+                        && header.isSetData_page_header()
+                        && SEQUENTIAL.contains(header.data_page_header.encoding)))
         .isPresent();
   }
 

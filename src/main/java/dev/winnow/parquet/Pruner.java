@@ -111,27 +111,21 @@ public final class Pruner {
       this.evidence = evidence;
       this.file = file;
       List<Condition.Test> all = Condition.testsOf(condition).toList();
-      candidates.forEach(
-          (group, rows) -> {
-            Function<Condition.Test, Spans> known = knowledgeOf(group);
-            Set<Condition.Test> open =
-                all.stream()
-                    .filter(
-                        test ->
-                            chunkOf(group, test)
-                                    .filter(chunk -> evidence.bearsOn(chunk, test))
-                                    .isPresent()
-                                && !known.apply(test).isEmpty())
-                    .collect(Collectors.toSet());
-            if (!open.isEmpty()
-                && !Condition.rowsThatMightMeet(
-                        condition,
-                        rows,
-                        test -> open.contains(test) ? Spans.NONE : known.apply(test))
-                    .equals(rows)) {
-              tests.put(group, open);
-            }
-          });
+      candidates.forEach((group, rows) -> {
+        Function<Condition.Test, Spans> known = knowledgeOf(group);
+        Set<Condition.Test> open =
+            all.stream()
+                .filter(test ->
+                    chunkOf(group, test).filter(chunk -> evidence.bearsOn(chunk, test)).isPresent()
+                        && !known.apply(test).isEmpty())
+                .collect(Collectors.toSet());
+        if (!open.isEmpty()
+            && !Condition.rowsThatMightMeet(
+                    condition, rows, test -> open.contains(test) ? Spans.NONE : known.apply(test))
+                .equals(rows)) {
+          tests.put(group, open);
+        }
+      });
     }
 
     /** The bytes of the tested columns that it might save. */
@@ -146,10 +140,8 @@ public final class Pruner {
 
     private Spans spansOf(BiFunction<Chunk, Condition.Test, List<Span>> spans) {
       List<Span> all = new ArrayList<>();
-      tests.forEach(
-          (group, some) ->
-              some.forEach(
-                  test -> all.addAll(spans.apply(chunkOf(group, test).orElseThrow(), test))));
+      tests.forEach((group, some) ->
+          some.forEach(test -> all.addAll(spans.apply(chunkOf(group, test).orElseThrow(), test))));
       return Spans.of(all);
     }
 

@@ -41,9 +41,8 @@ public final class RowSelection {
 
   static RowSelection of(Footer footer, Map<LazyRowGroup, Spans> rowsByGroup) {
     List<Group> groups = new ArrayList<>();
-    rowsByGroup.forEach(
-        (group, rows) ->
-            groups.add(new Group(group, rows.size() == group.rows ? null : bitsOf(rows))));
+    rowsByGroup.forEach((group, rows) ->
+        groups.add(new Group(group, rows.size() == group.rows ? null : bitsOf(rows))));
     return new RowSelection(footer, groups);
   }
 

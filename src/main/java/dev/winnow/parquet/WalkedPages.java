@@ -113,7 +113,7 @@ final class WalkedPages implements PageFinder {
               ? upToRow
               : Math.min(upToRow, 2 * mergeGapBytes);
       windows.add(clip(firstDataPage, firstDataPage + window + reach));
-      return windows;
+      return List.copyOf(windows);
     }
     List<Page> alike = recentPagesLikeTheLast();
     int known = alike.size();
@@ -145,12 +145,12 @@ final class WalkedPages implements PageFinder {
       long expected = position + (long) (ahead * size);
       windows.add(clip(expected - margin, expected + margin + window));
     }
-    return windows;
+    return List.copyOf(windows);
   }
 
   /** Page sizes jump where a writer gives up its dictionary. */
   private List<Page> recentPagesLikeTheLast() {
-    long last = pages.get(pages.size() - 1).bytes().length();
+    long last = pages.getLast().bytes().length();
     return pages.subList(Math.max(0, pages.size() - RECENT), pages.size()).stream()
         .filter(page -> Math.abs(page.bytes().length() - last) <= last / 4)
         .toList();

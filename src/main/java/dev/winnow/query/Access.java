@@ -1,11 +1,11 @@
 package dev.winnow.query;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.winnow.model.Column;
 import dev.winnow.model.Condition;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
 
 /**
  * A name, and the fields and elements that an expression takes from it, as in {@code xs[1].id}.
@@ -19,7 +19,7 @@ record Access(JsonNode reference, List<String> names, List<String> steps) {
 
   /** Empty if the expression does anything else. */
   static Optional<Access> of(JsonNode expression) {
-    String type = expression.path("type").asText();
+    String type = expression.path("type").asString("");
     if (type.equals("COLUMN_REF")) {
       return Optional.of(
           new Access(
@@ -27,7 +27,7 @@ record Access(JsonNode reference, List<String> names, List<String> steps) {
               expression
                   .path("column_names")
                   .valueStream()
-                  .map(name -> Column.fold(name.asText()))
+                  .map(name -> Column.fold(name.asString("")))
                   .toList(),
               List.of()));
     }
@@ -37,9 +37,9 @@ record Access(JsonNode reference, List<String> names, List<String> steps) {
             ? expression.path("children").valueStream().toList()
             : argumentsOf(expression, "struct_extract|list_extract|array_extract");
     JsonNode key = operands.size() == 2 ? operands.get(1).path("literal") : expression.path("");
-    return switch (key.path("kind").asText()) {
+    return switch (key.path("kind").asString("")) {
       case "STRING" ->
-          of(operands.get(0)).map(inner -> inner.then(Column.fold(key.path("text").asText())));
+          of(operands.get(0)).map(inner -> inner.then(Column.fold(key.path("text").asString(""))));
       case "INTEGER" -> of(operands.get(0)).map(Access::element);
       default ->
           Optional.of(argumentsOf(expression, "unnest"))
@@ -63,12 +63,12 @@ record Access(JsonNode reference, List<String> names, List<String> steps) {
   /** None unless it is a plain call of a function whose name matches. */
   static List<JsonNode> argumentsOf(JsonNode call, String names) {
     boolean fits =
-        call.path("class").asText().equals("FUNCTION")
-            && call.path("schema").asText().isEmpty()
-            && Column.fold(call.path("function_name").asText()).matches(names)
+        call.path("class").asString("").equals("FUNCTION")
+            && call.path("schema").asString("").isEmpty()
+            && Column.fold(call.path("function_name").asString("")).matches(names)
             && call.path("arguments")
                 .valueStream()
-                .allMatch(argument -> argument.path("name").asText().isEmpty());
+                .allMatch(argument -> argument.path("name").asString("").isEmpty());
     return fits
         ? call.path("arguments").valueStream().map(argument -> argument.path("expression")).toList()
         : List.of();

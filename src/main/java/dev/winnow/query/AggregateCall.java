@@ -1,6 +1,5 @@
 package dev.winnow.query;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.winnow.duckdb.Engine;
 import dev.winnow.duckdb.Sql;
 import dev.winnow.model.Column;
@@ -9,6 +8,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
 
 /**
  * One call of an aggregate that can be computed for each source file, and merged afterwards.
@@ -39,14 +39,14 @@ record AggregateCall(Kind kind, String sql, String input) {
 
   /** Empty for any other expression, such as a call with DISTINCT. */
   static Optional<AggregateCall> of(Engine engine, JsonNode call) {
-    String name = Column.fold(call.path("function_name").asText());
+    String name = Column.fold(call.path("function_name").asString(""));
     List<JsonNode> arguments = Access.argumentsOf(call, Pattern.quote(name));
     Optional<Kind> kind =
         Stream.of(Kind.values()).filter(each -> name.matches(each.names)).findFirst();
     if (kind.isEmpty()
-        || !call.path("class").asText().equals("FUNCTION")
-        || call.path("distinct").asBoolean()
-        || call.path("export_state").asBoolean()
+        || !call.path("class").asString("").equals("FUNCTION")
+        || call.path("distinct").asBoolean(false)
+        || call.path("export_state").asBoolean(false)
         || arguments.size() != (name.equals("count_star") ? 0 : 1)) {
       return Optional.empty();
     }

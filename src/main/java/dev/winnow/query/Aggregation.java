@@ -1,6 +1,5 @@
 package dev.winnow.query;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.winnow.duckdb.Engine;
 import dev.winnow.duckdb.Sql;
 import dev.winnow.model.Column;
@@ -19,6 +18,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
 
 /**
  * {@code --group-by} and {@code --aggregate} over the selected rows, in two steps: partial results
@@ -109,7 +109,7 @@ public final class Aggregation {
     return SqlParser.replacing(
         expression,
         node -> {
-          if (node.path("class").asText().equals("SUBQUERY")) {
+          if (node.path("class").asString("").equals("SUBQUERY")) {
             throw Failures.request(
                 "--aggregate can have a subquery only within an aggregate. Apply it afterwards, in"
                     + " `winnow query`.");
@@ -118,7 +118,8 @@ public final class Aggregation {
           if (call.isPresent()) {
             calls.add(call.get());
             return Optional.of(SqlParser.columnNamed(MERGED + (calls.size() - 1)));
-          } else if (node.path("class").asText().equals("FUNCTION") && isAggregateItself(node)) {
+          } else if (node.path("class").asString("").equals("FUNCTION")
+              && isAggregateItself(node)) {
             throw cannotMerge(SqlParser.printed(engine, "--aggregate", node));
           }
           return Optional.empty();
@@ -201,17 +202,16 @@ public final class Aggregation {
     List<String> typed = new ArrayList<>();
     partials
         .columns()
-        .forEach(
-            column ->
-                typed.add(
-                    Casts.conform(
-                            column,
-                            stored.schema(),
-                            i -> Sql.name(stored.schema().get(i).name()),
-                            name -> true,
-                            TextReading.STORED)
-                        + " AS "
-                        + column.name()));
+        .forEach(column ->
+            typed.add(
+                Casts.conform(
+                        column,
+                        stored.schema(),
+                        i -> Sql.name(stored.schema().get(i).name()),
+                        name -> true,
+                        TextReading.STORED)
+                    + " AS "
+                    + column.name()));
     List<String> windows = new ArrayList<>(List.of("*"));
     List<String> merged = new ArrayList<>();
     groups.names().forEach(name -> merged.add("p" + merged.size() + " AS " + Sql.name(name)));

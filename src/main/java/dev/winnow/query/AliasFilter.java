@@ -1,6 +1,5 @@
 package dev.winnow.query;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.winnow.duckdb.Sql;
 import dev.winnow.model.Schema;
 import dev.winnow.relation.Relation;
@@ -11,6 +10,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
 
 /**
  * The terms of {@code --where} that name aliases of the select list, and so run after it.
@@ -24,11 +24,9 @@ record AliasFilter(@Nullable Clause early, Clause late, List<String> carried) {
     Map<Boolean, List<JsonNode>> terms =
         Conjuncts.split(where.tree)
             .collect(
-                Collectors.partitioningBy(
-                    term ->
-                        where.part(term).possibleColumns().stream()
-                            .anyMatch(
-                                name -> select.aliases().contains(name) && !source.has(name))));
+                Collectors.partitioningBy(term ->
+                    where.part(term).possibleColumns().stream()
+                        .anyMatch(name -> select.aliases().contains(name) && !source.has(name))));
     List<JsonNode> lateTerms = terms.getOrDefault(true, List.of());
     if (lateTerms.isEmpty()) {
       return Optional.empty();

@@ -82,14 +82,13 @@ public final class AreaFilter {
     Column y = point.latitude();
     List<String> boxes = new ArrayList<>();
     area.boxes()
-        .forEach(
-            box ->
-                boxes.add(
-                    "("
-                        + between(x, box.west(), box.east())
-                        + " AND "
-                        + between(y, box.south(), box.north())
-                        + ")"));
+        .forEach(box ->
+            boxes.add(
+                "("
+                    + between(x, box.west(), box.east())
+                    + " AND "
+                    + between(y, box.south(), box.north())
+                    + ")"));
     boxes.add(beyond(x, 181));
     boxes.add(beyond(y, 91));
     String exact =

@@ -121,7 +121,7 @@ public record Batch(
                     .toList()),
             Sql.parquet(locations, shredding.storedWidth(), excerpts.int96()),
             count,
-            excerpts.filter() == Filter.PASSED ? "" : " OFFSET 0");
+            excerpts.filter().equals(Filter.PASSED) ? "" : " OFFSET 0");
   }
 
   @Override

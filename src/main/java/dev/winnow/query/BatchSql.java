@@ -73,10 +73,8 @@ public final class BatchSql {
                 (numbersRows() ? ROW : "0") + " AS " + ROW + "_number"));
     bound
         .includedLists()
-        .forEach(
-            list ->
-                leading.add(
-                    bound.query.valueOf(list) + " AS " + SOURCE + "_list" + leading.size()));
+        .forEach(list ->
+            leading.add(bound.query.valueOf(list) + " AS " + SOURCE + "_list" + leading.size()));
     bound.addedColumns().forEach(name -> leading.add(Sql.name(name)));
     Predicate<String> wanted =
         name -> bound.outputs(name) || bound.query.select.names(name) || isInFilter(name);
@@ -90,7 +88,7 @@ public final class BatchSql {
 
   /** Whether DuckDB may plan a join, after which it no longer keeps the order of the rows. */
   public boolean mayReorder() {
-    boolean filters = batch.shape().excerpts().filter() != Batch.Filter.PASSED;
+    boolean filters = !batch.shape().excerpts().filter().equals(Batch.Filter.PASSED);
     return (filters && !bound.query.lists.isEmpty())
         || Stream.concat(
                 Stream.of(bound.query.select),
@@ -131,17 +129,16 @@ public final class BatchSql {
     Predicate<String> isDeclared = name -> bound.query.declaredType(name).isPresent();
     List<String> columns = new ArrayList<>();
     seen.columns()
-        .forEach(
-            c ->
-                columns.add(
-                    Casts.conform(
-                            c,
-                            stored,
-                            batch::valueOf,
-                            isDeclared,
-                            TextReading.by(batch.shape().textRules()))
-                        + " AS "
-                        + Sql.name(c.name())));
+        .forEach(c ->
+            columns.add(
+                Casts.conform(
+                        c,
+                        stored,
+                        batch::valueOf,
+                        isDeclared,
+                        TextReading.by(batch.shape().textRules()))
+                    + " AS "
+                    + Sql.name(c.name())));
     if (numbered || columns.isEmpty()) {
       columns.add("CAST(file_index AS INTEGER) AS " + SOURCE);
     }
@@ -168,7 +165,7 @@ public final class BatchSql {
     if (filter instanceof Batch.Filter.Terms terms) {
       return List.of(terms.sql());
     }
-    return filter == Batch.Filter.PASSED
+    return filter.equals(Batch.Filter.PASSED)
         ? List.of()
         : bound.predicates(seen, batch.shape().dates(), expectedDays());
   }

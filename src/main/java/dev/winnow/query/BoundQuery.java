@@ -1,6 +1,5 @@
 package dev.winnow.query;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.winnow.duckdb.Sql;
 import dev.winnow.model.Column;
 import dev.winnow.model.Dates;
@@ -22,6 +21,7 @@ import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
 
 /**
  * A query together with the types that its columns are read at, so that every file gives the same
@@ -57,11 +57,10 @@ public final class BoundQuery {
     this.known =
         sampled.merge(
             new Schema(parsed.declaredTypes())
-                .filter(
-                    column ->
-                        sampled.has(column.name())
-                            || parsed.filterNames(column.name())
-                            || parsed.select.names(column.name())),
+                .filter(column ->
+                    sampled.has(column.name())
+                        || parsed.filterNames(column.name())
+                        || parsed.select.names(column.name())),
             (own, declared) -> own.withType(declared.type()));
     this.query = parsed.resolvedIn(known);
     this.partitionBy = List.copyOf(partitionBy);
@@ -83,14 +82,13 @@ public final class BoundQuery {
             ? aggregation.result()
             : rows.map(column -> column.withType(column.type().storable()));
     QueryBinder.checkPartitioning(output, partitionBy);
-    query.lists.forEach(
-        list ->
-            listedTypes.put(
-                list,
-                query
-                    .testedBy(list)
-                    .map(check::typeOf)
-                    .orElseGet(() -> known.find(list.column()).orElseThrow().type())));
+    query.lists.forEach(list ->
+        listedTypes.put(
+            list,
+            query
+                .testedBy(list)
+                .map(check::typeOf)
+                .orElseGet(() -> known.find(list.column()).orElseThrow().type())));
     this.dateType = check.filters();
     this.testsStayApart =
         query.filters().stream().mapToLong(Clause::columnsStarCount).sum() > 1
@@ -322,7 +320,7 @@ public final class BoundQuery {
     }
     query.lists.forEach(list -> tests.add(predicateOf(list)));
     if (query.inArea == null) {
-      return tests;
+      return List.copyOf(tests);
     }
     // The area comes last, so that the filter can keep a bad geometry from it.
     return List.of(inOrder(tests, "(" + query.inArea.sql + ")"));

@@ -1,8 +1,8 @@
 package dev.winnow.query;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.winnow.duckdb.Engine;
 import dev.winnow.model.Column;
+import dev.winnow.support.Json;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -14,6 +14,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
 
 /**
  * What one piece of the user's SQL does with the source's columns. Any name in it may be a column,
@@ -122,7 +123,7 @@ final class Clause {
   /** The names that this select list gives with AS. */
   Set<String> aliases() {
     return tree.valueStream()
-        .map(item -> Column.fold(item.path("alias").asText()))
+        .map(item -> Column.fold(item.path("alias").asString("")))
         .filter(alias -> !alias.isEmpty())
         .collect(Collectors.toSet());
   }
@@ -133,7 +134,7 @@ final class Clause {
     return (aliases().contains(name) && !name.equals(copies.get(name)))
         || tree.findValues("replace_list").stream()
             .flatMap(JsonNode::valueStream)
-            .anyMatch(entry -> Column.fold(entry.path("key").asText()).equals(name));
+            .anyMatch(entry -> Column.fold(entry.path("key").asString("")).equals(name));
   }
 
   /** Whether this select list gives the column under its own name. */
@@ -151,7 +152,7 @@ final class Clause {
    */
   boolean has(String kinds) {
     return Stream.of("class", "type")
-        .flatMap(field -> tree.findValuesAsText(field).stream())
+        .flatMap(field -> Json.texts(tree, field).stream())
         .anyMatch(kind -> kind.matches(kinds));
   }
 
@@ -206,20 +207,19 @@ final class Clause {
   List<String> bareAliases() {
     return tree.valueStream()
         .filter(item -> kindOf(item).equals("COLUMN_REF"))
-        .filter(item -> !item.path("alias").asText().isEmpty())
-        .filter(
-            item -> !item.path("alias").asText().equalsIgnoreCase(PredicateExtractor.nameOf(item)))
-        .map(item -> item.path("alias").asText())
-        .filter(
-            alias ->
-                !Pattern.compile(
-                        "(?i)\\bAS\\s*[\"']?"
-                            + Pattern.quote(alias)
-                            + "|"
-                            + Pattern.quote(alias)
-                            + "\"?\\s*:")
-                    .matcher(sql)
-                    .find())
+        .filter(item -> !item.path("alias").asString("").isEmpty())
+        .filter(item ->
+            !item.path("alias").asString("").equalsIgnoreCase(PredicateExtractor.nameOf(item)))
+        .map(item -> item.path("alias").asString(""))
+        .filter(alias ->
+            !Pattern.compile(
+                    "(?i)\\bAS\\s*[\"']?"
+                        + Pattern.quote(alias)
+                        + "|"
+                        + Pattern.quote(alias)
+                        + "\"?\\s*:")
+                .matcher(sql)
+                .find())
         .toList();
   }
 
@@ -268,24 +268,27 @@ final class Clause {
   Optional<String> originOf(String output) {
     String name = Column.fold(output);
     boolean aliasOfExpression =
-        tree.valueStream().anyMatch(item -> Column.fold(item.path("alias").asText()).equals(name));
+        tree.valueStream()
+            .anyMatch(item -> Column.fold(item.path("alias").asString("")).equals(name));
     String origin = copies.getOrDefault(name, stars > 0 && !aliasOfExpression ? name : "");
     return origin.isEmpty() || evaluates(origin) ? Optional.empty() : Optional.of(origin);
   }
 
   private void visitOutput(JsonNode item) {
     JsonNode path = item.path("column_names");
-    String relation = Column.fold(item.path("relation_name").asText());
-    boolean plainStar = kindOf(item).equals("STAR") && !item.path("columns").asBoolean();
-    if (kindOf(item).equals("COLUMN_REF") && path.size() == 1 && !isSpecial(path.get(0).asText())) {
-      String column = Column.fold(path.get(0).asText());
-      String alias = Column.fold(item.path("alias").asText());
+    String relation = Column.fold(item.path("relation_name").asString(""));
+    boolean plainStar = kindOf(item).equals("STAR") && !item.path("columns").asBoolean(false);
+    if (kindOf(item).equals("COLUMN_REF")
+        && path.size() == 1
+        && !isSpecial(path.get(0).asString(""))) {
+      String column = Column.fold(path.get(0).asString(""));
+      String alias = Column.fold(item.path("alias").asString(""));
       copies.put(alias.isEmpty() ? column : alias, column);
     } else if (plainStar && (relation.isEmpty() || relation.equals("data"))) {
       stars++;
-      item.path("exclude_list").forEach(name -> excluded.add(Column.fold(name.asText())));
-      item.path("rename_list").findValuesAsText("column").forEach(this::evaluate);
-      item.path("replace_list").forEach(entry -> evaluate(entry.path("key").asText()));
+      item.path("exclude_list").forEach(name -> excluded.add(Column.fold(name.asString(""))));
+      Json.texts(item.path("rename_list"), "column").forEach(this::evaluate);
+      item.path("replace_list").forEach(entry -> evaluate(entry.path("key").asString("")));
       visit(item.path("replace_list"), 0, tables);
     } else if (plainStar) {
       evaluate(relation);
@@ -319,10 +322,10 @@ final class Clause {
       visit(node.path("expr"), 1, visibleTables);
       return;
     }
-    String type = node.path("type").asText();
+    String type = node.path("type").asString("");
     switch (kindOf(node)) {
       case "STAR" -> {
-        String relation = node.path("relation_name").asText();
+        String relation = node.path("relation_name").asString("");
         evaluate(relation);
         unnamedColumns |= depth == 0 || relation.equalsIgnoreCase("data");
       }
@@ -345,7 +348,7 @@ final class Clause {
     if (!node.path("cte_map").path("map").isEmpty()) {
       inScope = new HashSet<>(visibleTables);
       for (JsonNode cte : node.path("cte_map").path("map")) {
-        inScope.add(Column.fold(cte.path("key").asText()));
+        inScope.add(Column.fold(cte.path("key").asString("")));
       }
     }
     for (Map.Entry<String, JsonNode> field : node.properties()) {
@@ -374,7 +377,7 @@ final class Clause {
       evaluate(names.get(i), i == access.columnPosition() ? access.path() : List.of());
     }
     JsonNode path = access.reference().path("column_names");
-    String only = path.size() == 1 ? path.get(0).asText() : "";
+    String only = path.size() == 1 ? path.get(0).asString("") : "";
     unnamedColumns |= Column.fold(only).equals("data");
     if (!sql.contains('"' + only + '"')) {
       restrictions.checkBareName(only);
@@ -388,8 +391,8 @@ final class Clause {
     qualified
         .valueStream()
         .limit(Math.max(0, qualified.size() - 1))
-        .forEach(part -> evaluate(part.asText()));
-    callsFunction |= !call.path("is_operator").asBoolean();
+        .forEach(part -> evaluate(part.asString("")));
+    callsFunction |= !call.path("is_operator").asBoolean(false);
   }
 
   private Clause checked(Engine engine) {
@@ -414,6 +417,6 @@ final class Clause {
   }
 
   private static String kindOf(JsonNode node) {
-    return node.path("class").asText();
+    return node.path("class").asString("");
   }
 }

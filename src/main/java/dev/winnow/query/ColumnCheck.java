@@ -14,10 +14,9 @@ public final class ColumnCheck {
   /** Throws a {@link FileFailure} if the query would give a wrong answer for the file. */
   public static void requireAlike(ParsedQuery query, Schema file, Schema others) {
     file.caseClashWith(others, query::uses)
-        .ifPresent(
-            clash -> {
-              throw FileFailure.damaged(clash);
-            });
+        .ifPresent(clash -> {
+          throw FileFailure.damaged(clash);
+        });
     List<String> own = file.filter(column -> !others.has(column.name())).names();
     // A filter that names one of the file's own columns has allowed for them.
     if (own.isEmpty() || own.stream().anyMatch(query::filterNames)) {
@@ -25,11 +24,10 @@ public final class ColumnCheck {
     }
     for (Column lacked :
         others
-            .filter(
-                column ->
-                    !file.has(column.name())
-                        && query.filterNames(column.name())
-                        && query.declaredType(column.name()).isEmpty())
+            .filter(column ->
+                !file.has(column.name())
+                    && query.filterNames(column.name())
+                    && query.declaredType(column.name()).isEmpty())
             .columns()) {
       String likeliest = Words.byLikeness(lacked.name(), own).get(0);
       throw FileFailure.damaged(

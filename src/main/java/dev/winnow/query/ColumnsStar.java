@@ -1,7 +1,5 @@
 package dev.winnow.query;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.winnow.duckdb.Engine;
 import dev.winnow.duckdb.Sql;
 import dev.winnow.duckdb.SqlFailure;
@@ -14,6 +12,8 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /**
  * One {@code COLUMNS(...)}. DuckDB's binder tells which names it stands for. Any thread may use it.
@@ -36,9 +36,9 @@ final class ColumnsStar {
   /** Whether it picks columns by their names alone, and leaves their values as they are. */
   static boolean isPlain(JsonNode node) {
     JsonNode parameter = node.path("expr").path("lhs");
-    return node.path("class").asText().equals("STAR")
-        && node.path("columns").asBoolean()
-        && node.path("relation_name").asText().matches("(?i)|data")
+    return node.path("class").asString("").equals("STAR")
+        && node.path("columns").asBoolean(false)
+        && node.path("relation_name").asString("").matches("(?i)|data")
         && node.findValues("replace_list").stream().allMatch(JsonNode::isEmpty)
         && node.findValues("rename_list").stream().allMatch(JsonNode::isEmpty)
         && node.findValues("qualified_exclude_list").stream().allMatch(JsonNode::isEmpty)
@@ -48,9 +48,10 @@ final class ColumnsStar {
   /** The names that must be columns for it to bind. */
   List<String> namesInIt() {
     List<String> names = new ArrayList<>();
-    star.findValues("exclude_list").forEach(list -> list.forEach(name -> names.add(name.asText())));
+    star.findValues("exclude_list")
+        .forEach(list -> list.forEach(name -> names.add(name.asString(""))));
     Access.argumentsOf(star.path("expr"), "list_value")
-        .forEach(item -> names.add(item.path("literal").path("text").asText()));
+        .forEach(item -> names.add(item.path("literal").path("text").asString("")));
     return names;
   }
 

@@ -1,10 +1,11 @@
 package dev.winnow.query;
 
-import com.fasterxml.jackson.databind.JsonNode;
+import dev.winnow.support.Json;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
 
 /** Cuts a filter into terms that every matching row passes. */
 final class Conjuncts {
@@ -16,13 +17,13 @@ final class Conjuncts {
   }
 
   static Stream<JsonNode> split(JsonNode filter) {
-    return filter.path("type").asText().equals("CONJUNCTION_AND")
+    return filter.path("type").asString("").equals("CONJUNCTION_AND")
         ? filter.path("children").valueStream().flatMap(Conjuncts::split)
         : Stream.of(filter);
   }
 
   private static Stream<JsonNode> expand(Clause filter, JsonNode term, List<String> columns) {
-    List<String> types = term.findValuesAsText("type");
+    List<String> types = Json.texts(term, "type");
     List<ColumnsStar> stars = term.findParents("columns").stream().map(filter::starAt).toList();
     if (stars.isEmpty()
         || stars.stream().anyMatch(Objects::isNull)

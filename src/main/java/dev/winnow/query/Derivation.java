@@ -1,6 +1,5 @@
 package dev.winnow.query;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.winnow.duckdb.Sql;
 import dev.winnow.model.Column;
 import dev.winnow.model.Partitioning;
@@ -18,6 +17,7 @@ import java.util.TreeSet;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
 
 /**
  * How a query's rows follow from those that an earlier one gave of the same file. Each column is
@@ -229,11 +229,10 @@ public final class Derivation {
       }
     }
     if (held.stream()
-        .anyMatch(
-            old ->
-                wanted.stream()
-                        .noneMatch(item -> Expressions.agree(item.expression(), old.expression()))
-                    && !isPlain(before, old))) {
+        .anyMatch(old ->
+            wanted.stream()
+                    .noneMatch(item -> Expressions.agree(item.expression(), old.expression()))
+                && !isPlain(before, old))) {
       return Optional.of("a column that is left out may have changed the number of rows");
     }
     return further.isEmpty() ? Optional.empty() : obstacleToPairing();
@@ -298,10 +297,8 @@ public final class Derivation {
     }
     List<String> list = new ArrayList<>(further);
     heldKeys()
-        .forEach(
-            key ->
-                list.add(
-                    SqlParser.printed(now.query.engine, "--select", held.get(key).expression())));
+        .forEach(key ->
+            list.add(SqlParser.printed(now.query.engine, "--select", held.get(key).expression())));
     ParsedQuery.Text text = now.query.text;
     return Optional.of(
         now.query.with(
@@ -334,10 +331,9 @@ public final class Derivation {
                 && now.query.filters().stream().noneMatch(filter -> filter.has(Clause.JOINS))
                 && moreLateTerms.isEmpty()))
         && heldKeys().stream()
-            .allMatch(
-                key ->
-                    keys.stream()
-                        .anyMatch(same -> Expressions.agree(same, held.get(key).expression())));
+            .allMatch(key ->
+                keys.stream()
+                    .anyMatch(same -> Expressions.agree(same, held.get(key).expression())));
   }
 
   /**
@@ -352,12 +348,11 @@ public final class Derivation {
     used.forEach(position -> columns.add("h" + position + " AS " + BatchSql.ROW + "h" + position));
     IntStream.range(0, further.size())
         .forEach(i -> columns.add("f" + i + " AS " + BatchSql.ROW + "f" + i));
-    copies.forEach(
-        (name, position) ->
-            columns.addAll(
-                used.contains(position)
-                    ? List.of("h" + position + " AS " + Sql.name(name))
-                    : List.of()));
+    copies.forEach((name, position) ->
+        columns.addAll(
+            used.contains(position)
+                ? List.of("h" + position + " AS " + Sql.name(name))
+                : List.of()));
     if (now.isPartitionKey(Partitioning.KEY_COLUMN)) {
       columns.add(partitionKey + " AS " + Partitioning.KEY_COLUMN);
     }
@@ -379,21 +374,20 @@ public final class Derivation {
                 allOf(moreLateTerms));
     return now.aggregation()
         .map(aggregation -> aggregation.stagedPartialsOf(selected))
-        .orElseGet(
-            () ->
-                "SELECT %s, %s AS source FROM %s"
-                    .formatted(
-                        Sql.numbered(
-                            outputs.size(),
-                            i ->
-                                Casts.storable(
-                                        Sql.name(wanted.get(i).column().name()),
-                                        wanted.get(i).column().type(),
-                                        now.output().get(i))
-                                    + " AS c"
-                                    + i),
-                        BatchSql.SOURCE,
-                        selected));
+        .orElseGet(() ->
+            "SELECT %s, %s AS source FROM %s"
+                .formatted(
+                    Sql.numbered(
+                        outputs.size(),
+                        i ->
+                            Casts.storable(
+                                    Sql.name(wanted.get(i).column().name()),
+                                    wanted.get(i).column().type(),
+                                    now.output().get(i))
+                                + " AS c"
+                                + i),
+                    BatchSql.SOURCE,
+                    selected));
   }
 
   private static String allOf(List<String> terms) {

@@ -1,15 +1,15 @@
 package dev.winnow.query;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.winnow.duckdb.Engine;
 import dev.winnow.duckdb.Sql;
 import dev.winnow.model.Column;
+import dev.winnow.support.Json;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import tools.jackson.databind.JsonNode;
 
 /** Compares parsed expressions. */
 final class Expressions {
@@ -34,22 +34,21 @@ final class Expressions {
         SqlParser.withoutLocations(SqlParser.withoutAlias(expression)),
         node ->
             Optional.ofNullable(PredicateExtractor.nameOf(node))
-                .filter(name -> node.path("alias").asText().isEmpty())
+                .filter(name -> node.path("alias").asString("").isEmpty())
                 .map(name -> SqlParser.columnNamed(Column.fold(name))));
   }
 
   private static boolean wraps(JsonNode now, JsonNode before) {
     if (isTry(now) && !isTry(before)) {
       return wraps(
-          now.path("children").get(0).<ObjectNode>deepCopy().set("alias", now.path("alias")),
+          now.path("children").get(0).asObject().deepCopy().set("alias", now.path("alias")),
           before);
     } else if (now.isObject() && before.isObject()) {
       return now.size() == before.size()
           && now.propertyStream()
-              .allMatch(
-                  field ->
-                      (field.getKey().equals("try_cast") && field.getValue().asBoolean())
-                          || wraps(field.getValue(), before.path(field.getKey())));
+              .allMatch(field ->
+                  (field.getKey().equals("try_cast") && field.getValue().asBoolean(false))
+                      || wraps(field.getValue(), before.path(field.getKey())));
     } else if (now.isArray() && before.isArray()) {
       return now.size() == before.size()
           && IntStream.range(0, now.size()).allMatch(i -> wraps(now.get(i), before.get(i)));
@@ -58,14 +57,14 @@ final class Expressions {
   }
 
   private static boolean isTry(JsonNode node) {
-    return node.path("type").asText().equals("OPERATOR_TRY");
+    return node.path("type").asString("").equals("OPERATOR_TRY");
   }
 
   /** Whether any may give another answer when it is run again. */
   static boolean areVolatile(Engine engine, List<Clause> clauses) {
     Set<String> called =
         clauses.stream()
-            .flatMap(clause -> clause.tree.findValuesAsText("function_name").stream())
+            .flatMap(clause -> Json.texts(clause.tree, "function_name").stream())
             .map(Column::fold)
             .filter(name -> !name.equals("error"))
             .collect(Collectors.toSet());

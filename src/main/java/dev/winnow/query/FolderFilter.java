@@ -1,6 +1,5 @@
 package dev.winnow.query;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.winnow.duckdb.Sql;
 import dev.winnow.duckdb.SqlFailure;
 import dev.winnow.model.Column;
@@ -23,6 +22,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
 
 /**
  * Has DuckDB run the parts of a filter that read only the keys of {@code key=value} folders.
@@ -58,12 +58,8 @@ public final class FolderFilter {
       return Collections.nCopies(folders.size(), FolderVerdict.UNKNOWN);
     }
     return IntStream.range(0, folders.size())
-        .mapToObj(
-            i ->
-                answers.stream()
-                    .map(answer -> answer.get(i))
-                    .reduce(FolderFilter::both)
-                    .orElseThrow())
+        .mapToObj(i ->
+            answers.stream().map(answer -> answer.get(i)).reduce(FolderFilter::both).orElseThrow())
         .toList();
   }
 
@@ -83,10 +79,9 @@ public final class FolderFilter {
           && query.declaredType(key.name()).isEmpty()
           && typings.size() <= 1 << MAX_TYPED_KEYS) {
         List.copyOf(typings)
-            .forEach(
-                typing ->
-                    typings.add(
-                        typing.map(each -> each.equals(key) ? key.withType(Plain.VARCHAR) : each)));
+            .forEach(typing ->
+                typings.add(
+                    typing.map(each -> each.equals(key) ? key.withType(Plain.VARCHAR) : each)));
       }
     }
     return typings;
@@ -94,7 +89,7 @@ public final class FolderFilter {
 
   /** SQL that is false only where no row can pass this part of the filter. */
   private String conditionOf(Clause filter, JsonNode part, Schema keys) {
-    String type = part.path("type").asText();
+    String type = part.path("type").asString("");
     if (type.startsWith("CONJUNCTION_")) {
       return part.path("children")
           .valueStream()
@@ -135,15 +130,11 @@ public final class FolderFilter {
   private Optional<List<FolderVerdict>> answerAt(
       Schema keys, String condition, List<FolderValues> folders) {
     List<String> tests = new ArrayList<>(List.of(condition));
-    query.lists.forEach(
-        list ->
-            keys.find(list.column())
-                .ifPresent(
-                    key ->
-                        tests.add(
-                            "coalesce("
-                                + list.predicate(Sql.name(key.name()), key.type())
-                                + ", false)")));
+    query.lists.forEach(list ->
+        keys.find(list.column())
+            .ifPresent(key ->
+                tests.add(
+                    "coalesce(" + list.predicate(Sql.name(key.name()), key.type()) + ", false)")));
     String day = "NULL";
     if (query.date != null && readsOnly(query.date, keys)) {
       String value = "(" + Sql.userSql(query.date.sql) + ")";

@@ -1,6 +1,5 @@
 package dev.winnow.query;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.winnow.model.Column;
 import dev.winnow.model.Schema;
 import java.util.ArrayList;
@@ -10,6 +9,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import tools.jackson.databind.JsonNode;
 
 /** One of a query's selected or added columns, and the expression that gives it. */
 record OutputItem(Column column, JsonNode expression) {
@@ -57,9 +57,9 @@ record OutputItem(Column column, JsonNode expression) {
   }
 
   private static boolean isPlainStar(JsonNode item) {
-    return item.path("class").asText().equals("STAR")
-        && !item.path("columns").asBoolean()
-        && item.path("relation_name").asText().matches("(?i)|data")
+    return item.path("class").asString("").equals("STAR")
+        && !item.path("columns").asBoolean(false)
+        && item.path("relation_name").asString("").matches("(?i)|data")
         && item.path("rename_list").isEmpty()
         && item.path("qualified_exclude_list").isEmpty();
   }
@@ -68,14 +68,14 @@ record OutputItem(Column column, JsonNode expression) {
     Set<String> excluded =
         star.path("exclude_list")
             .valueStream()
-            .map(name -> Column.fold(name.asText()))
+            .map(name -> Column.fold(name.asString("")))
             .collect(Collectors.toSet());
     Map<String, JsonNode> replaced =
         star.path("replace_list")
             .valueStream()
             .collect(
                 Collectors.toMap(
-                    entry -> Column.fold(entry.path("key").asText()),
+                    entry -> Column.fold(entry.path("key").asString("")),
                     entry -> entry.path("value")));
     return source.names().stream()
         .filter(name -> !excluded.contains(Column.fold(name)))

@@ -56,11 +56,10 @@ sealed interface Position {
     if (!named.isEmpty()) {
       return checked(
           named.stream()
-              .map(
-                  name ->
-                      source
-                          .find(name)
-                          .orElseThrow(() -> QueryBinder.noColumn("--geometry", name, source)))
+              .map(name ->
+                  source
+                      .find(name)
+                      .orElseThrow(() -> QueryBinder.noColumn("--geometry", name, source)))
               .toList());
     }
     List<List<Column>> typed =
@@ -74,12 +73,11 @@ sealed interface Position {
                 among(source, USUAL_SHAPES.stream().map(List::of).toList()))
             .filter(kind -> !kind.isEmpty())
             .findFirst()
-            .orElseThrow(
-                () ->
-                    Failures.request(
-                        "no column is known to tell where a row is. Name a column of WKT or WKB"
-                            + " with --geometry COLUMN, or two with --geometry"
-                            + " LONGITUDE,LATITUDE."));
+            .orElseThrow(() ->
+                Failures.request(
+                    "no column is known to tell where a row is. Name a column of WKT or WKB"
+                        + " with --geometry COLUMN, or two with --geometry"
+                        + " LONGITUDE,LATITUDE."));
     if (found.size() > 1) {
       throw Failures.request(
           "several columns tell where a row is. Choose with "

@@ -1,6 +1,5 @@
 package dev.winnow.query;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.winnow.model.Column;
 import dev.winnow.model.Condition;
 import dev.winnow.model.Condition.Bound;
@@ -23,6 +22,7 @@ import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
 
 /**
  * Predicate pushdown: finds in a filter the comparisons of a column, a struct's field or a list's
@@ -45,7 +45,7 @@ final class PredicateExtractor {
   }
 
   private Condition of(JsonNode filter) {
-    String type = filter.path("type").asText();
+    String type = filter.path("type").asString("");
     List<JsonNode> children = filter.path("children").valueStream().toList();
     return switch (type) {
       case "CONJUNCTION_AND" -> ofAll(children);
@@ -88,12 +88,10 @@ final class PredicateExtractor {
     }
     return new Condition.All(
         parts.stream()
-            .map(
-                part ->
-                    part instanceof Condition.Within within && within.high() == null
-                        ? new Condition.Within(
-                            within.leaf(), within.low(), highs.get(within.leaf()))
-                        : part)
+            .map(part ->
+                part instanceof Condition.Within within && within.high() == null
+                    ? new Condition.Within(within.leaf(), within.low(), highs.get(within.leaf()))
+                    : part)
             .toList());
   }
 
@@ -110,24 +108,20 @@ final class PredicateExtractor {
     }
     return Access.of(arguments.get(0))
         .map(Access::element)
-        .or(
-            () ->
-                Access.transformOf(arguments.get(0))
-                    .flatMap(
-                        transform ->
-                            Access.of(transform.body())
-                                .filter(
-                                    body ->
-                                        body.columnPosition() == 0
-                                            && body.column().equals(transform.parameter()))
-                                .map(body -> transform.list().element().then(body.path()))))
+        .or(() ->
+            Access.transformOf(arguments.get(0))
+                .flatMap(transform ->
+                    Access.of(transform.body())
+                        .filter(body ->
+                            body.columnPosition() == 0
+                                && body.column().equals(transform.parameter()))
+                        .map(body -> transform.list().element().then(body.path()))))
         .flatMap(this::operandOf)
-        .map(
-            operand ->
-                within(
-                    operand,
-                    constant(operand.type(), arguments.get(1)),
-                    constant(operand.type(), arguments.get(1))));
+        .map(operand ->
+            within(
+                operand,
+                constant(operand.type(), arguments.get(1)),
+                constant(operand.type(), arguments.get(1))));
   }
 
   private Condition compare(String type, JsonNode left, JsonNode right) {
@@ -146,9 +140,8 @@ final class PredicateExtractor {
 
   private Condition between(JsonNode input, JsonNode lower, JsonNode upper) {
     return operandOf(input)
-        .map(
-            operand ->
-                within(operand, constant(operand.type(), lower), constant(operand.type(), upper)))
+        .map(operand ->
+            within(operand, constant(operand.type(), lower), constant(operand.type(), upper)))
         .orElse(Condition.ANYTHING);
   }
 
@@ -159,7 +152,7 @@ final class PredicateExtractor {
 
   /** {@code LIKE 'abc%'} and {@code starts_with} are the text from abc up to abd. */
   private Condition prefix(JsonNode call) {
-    String function = Column.fold(call.path("function_name").asText());
+    String function = Column.fold(call.path("function_name").asString(""));
     List<JsonNode> arguments = Access.argumentsOf(call, "~~|\\^@|starts_with|prefix");
     Operand operand = arguments.size() == 2 ? operandOf(arguments.get(0)).orElse(null) : null;
     if (operand == null
@@ -195,18 +188,14 @@ final class PredicateExtractor {
   /** The named column holds a time on one of the days from {@code first} to {@code last}. */
   Condition during(String name, LocalDate first, LocalDate last) {
     return operandAt(name, List.of())
-        .filter(
-            operand ->
-                operand.type() instanceof Temporal
-                    && !(first.equals(Dates.FIRST) && last.equals(Dates.LAST)))
-        .<Condition>map(
-            operand ->
-                new Condition.Within(
-                    operand.leaf(),
-                    first.equals(Dates.FIRST) ? null : new Bound(first.atStartOfDay(), true),
-                    last.equals(Dates.LAST)
-                        ? null
-                        : new Bound(last.plusDays(1).atStartOfDay(), false)))
+        .filter(operand ->
+            operand.type() instanceof Temporal
+                && !(first.equals(Dates.FIRST) && last.equals(Dates.LAST)))
+        .<Condition>map(operand ->
+            new Condition.Within(
+                operand.leaf(),
+                first.equals(Dates.FIRST) ? null : new Bound(first.atStartOfDay(), true),
+                last.equals(Dates.LAST) ? null : new Bound(last.plusDays(1).atStartOfDay(), false)))
         .orElse(Condition.ANYTHING);
   }
 
@@ -218,7 +207,7 @@ final class PredicateExtractor {
 
   static @Nullable String nameOf(JsonNode expression) {
     JsonNode path = expression.path("column_names");
-    return path.size() == 1 ? path.get(0).asText() : null;
+    return path.size() == 1 ? path.get(0).asString("") : null;
   }
 
   private Optional<Operand> operandOf(JsonNode expression) {
@@ -239,25 +228,26 @@ final class PredicateExtractor {
       type =
           type.filter(Nested.class::isInstance)
               .map(Nested.class::cast)
-              .flatMap(
-                  above ->
-                      step.equals(Condition.LeafPath.ELEMENT)
-                          ? above.element()
-                          : above.fields().find(step).map(Column::type));
+              .flatMap(above ->
+                  step.equals(Condition.LeafPath.ELEMENT)
+                      ? above.element()
+                      : above.fields().find(step).map(Column::type));
     }
     return type.map(
         found -> new Operand(new Condition.LeafPath(file.indexOf(column), path), found));
   }
 
   private static @Nullable Object constant(SqlType type, JsonNode expression) {
-    String castTo = expression.path("type_expr").path("type_name").asText();
+    String castTo = expression.path("type_expr").path("type_name").asString("");
     boolean plainCast = expression.path("type_expr").path("children").isEmpty();
     JsonNode literal = (castTo.isEmpty() ? expression : expression.path("child")).path("literal");
-    String text = literal.path("text").asText();
-    boolean quoted = literal.path("kind").asText().equals("STRING");
+    String text = literal.path("text").asString("");
+    boolean quoted = literal.path("kind").asString("").equals("STRING");
     boolean ownType =
         castTo.isEmpty()
-            ? (type.isNumber() ? literal.path("kind").asText().matches("INTEGER|NUMERIC") : quoted)
+            ? (type.isNumber()
+                ? literal.path("kind").asString("").matches("INTEGER|NUMERIC")
+                : quoted)
             : quoted
                 && plainCast
                 && type instanceof Temporal
@@ -290,7 +280,7 @@ final class PredicateExtractor {
 
   /** The column, if the expression does nothing but compare one with constants; else null. */
   static @Nullable String comparedColumn(JsonNode expression) {
-    if (!expression.path("type").asText().matches("COMPARE_.*|OPERATOR_IS_(NOT_)?NULL")) {
+    if (!expression.path("type").asString("").matches("COMPARE_.*|OPERATOR_IS_(NOT_)?NULL")) {
       return null;
     }
     List<JsonNode> variables =
@@ -299,7 +289,7 @@ final class PredicateExtractor {
                     .filter(expression::has)
                     .map(expression::path),
                 expression.path("children").valueStream())
-            .filter(operand -> !operand.path("class").asText().equals("CONSTANT"))
+            .filter(operand -> !operand.path("class").asString("").equals("CONSTANT"))
             .toList();
     return variables.size() == 1 ? nameOf(variables.get(0)) : null;
   }

@@ -59,9 +59,8 @@ public final class Pushdown {
     this.addsToOutput =
         outputColumns.stream()
             .map(file::get)
-            .anyMatch(
-                column ->
-                    !typeIn(bound.sampled(), column.name()).equals(Optional.of(column.type())));
+            .anyMatch(column ->
+                !typeIn(bound.sampled(), column.name()).equals(Optional.of(column.type())));
     List<String> names = file.names().stream().map(bound::spellingOf).toList();
     this.conjuncts =
         Stream.of(bound.query.where, bound.query.inArea)
@@ -144,15 +143,13 @@ public final class Pushdown {
     String dateColumn = bound.datePartitionColumn();
     if (!dates.isAll() && bound.query.date == null && dateColumn != null) {
       file.find(dateColumn)
-          .ifPresent(
-              column ->
-                  all.add(
-                      new Term(
-                          List.of(file.indexOf(dateColumn)),
-                          () ->
-                              Optional.of(
-                                  DateFilter.predicate(
-                                      Sql.name(dateColumn), column.type(), dates)))));
+          .ifPresent(column ->
+              all.add(
+                  new Term(
+                      List.of(file.indexOf(dateColumn)),
+                      () ->
+                          Optional.of(
+                              DateFilter.predicate(Sql.name(dateColumn), column.type(), dates)))));
     }
     return all;
   }
@@ -188,13 +185,12 @@ public final class Pushdown {
     return file.find(shape.column().name())
         .map(Column::name)
         .flatMap(coveringOf)
-        .<Condition>map(
-            covering ->
-                new Condition.All(
-                    List.of(
-                        common,
-                        area.conditionOn(
-                            covering, new PredicateExtractor(file, this::isReadAsStored)))))
+        .<Condition>map(covering ->
+            new Condition.All(
+                List.of(
+                    common,
+                    area.conditionOn(
+                        covering, new PredicateExtractor(file, this::isReadAsStored)))))
         .orElse(common);
   }
 

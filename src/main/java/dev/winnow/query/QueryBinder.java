@@ -75,12 +75,11 @@ final class QueryBinder {
     query.select.bareAliases().stream()
         .filter(known::has)
         .findFirst()
-        .ifPresent(
-            alias -> {
-              throw Failures.request(
-                  "--select gives another column the name of the column \"%s\". Put a comma before it to select both, or AS to rename."
-                      .formatted(alias));
-            });
+        .ifPresent(alias -> {
+          throw Failures.request(
+              "--select gives another column the name of the column \"%s\". Put a comma before it to select both, or AS to rename."
+                  .formatted(alias));
+        });
     var selected = new Schema(columns);
     requireDistinctNames("--select", selected);
     return selected;

@@ -1,13 +1,12 @@
 package dev.winnow.query;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.winnow.model.SqlType.Geometry;
-import dev.winnow.support.Disk;
 import dev.winnow.support.Failures;
 import dev.winnow.support.Json;
 import dev.winnow.support.SafeText;
 import java.util.Objects;
 import java.util.regex.Pattern;
+import tools.jackson.databind.JsonNode;
 
 /**
  * What a geometry's type says of its coordinates.
@@ -23,14 +22,14 @@ record ReferenceSystem(String name, boolean isSpherical) {
     if (definition == null) {
       return new ReferenceSystem(Objects.requireNonNullElse(type.crs(), ""), false);
     }
-    JsonNode own = Disk.get(() -> Json.MAPPER.readTree(definition));
+    JsonNode own = Json.MAPPER.readTree(definition);
     JsonNode wrapped = own.path(Geometry.WRAPPED);
     JsonNode crs = wrapped.isObject() ? wrapped.path("crs") : own;
     JsonNode id = crs.path("id");
     return new ReferenceSystem(
         id.isObject()
-            ? id.path("authority").asText() + ":" + id.path("code").asText()
-            : crs.path("name").asText(),
+            ? id.path("authority").asString("") + ":" + id.path("code").asString("")
+            : crs.path("name").asString(""),
         wrapped.has("edges"));
   }
 

@@ -1,9 +1,9 @@
 package dev.winnow.query;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.winnow.model.Column;
 import dev.winnow.support.Failures;
 import java.util.Set;
+import tools.jackson.databind.JsonNode;
 
 /**
  * What the user's SQL may not do, because each file is read by itself, and maybe on another day.
@@ -40,7 +40,7 @@ record Restrictions(String option) {
   }
 
   void checkCall(JsonNode call) {
-    String name = Column.fold(call.path("function_name").asText());
+    String name = Column.fold(call.path("function_name").asString(""));
     int arguments = call.path("arguments").size() + call.path("children").size();
     if (isClock(name) || (name.equals("age") && arguments == 1)) {
       throw clock(name + "()");
@@ -48,13 +48,13 @@ record Restrictions(String option) {
   }
 
   void checkTable(JsonNode table, Set<String> visibleTables) {
-    String name = table.path("table_name").asText();
-    String function = table.path("function").path("function_name").asText();
+    String name = table.path("table_name").asString("");
+    String function = table.path("function").path("function_name").asString("");
     // DuckDB reads a name with a dot in it as a file, unless a table of that name is in reach.
     boolean known =
         visibleTables.contains(Column.fold(name))
             && !name.contains(".")
-            && table.path("schema_name").asText().isEmpty();
+            && table.path("schema_name").asString("").isEmpty();
     if (!known && !FILELESS_TABLE_FUNCTIONS.contains(Column.fold(function))) {
       throw refusal(
           "reads \"%s\", but a subquery may only use side tables. Name one with --table NAME=PATH"

@@ -1,13 +1,9 @@
 package dev.winnow.query;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.winnow.duckdb.Engine;
 import dev.winnow.duckdb.Sql;
 import dev.winnow.duckdb.SqlFailure;
 import dev.winnow.model.Schema;
-import dev.winnow.support.Disk;
 import dev.winnow.support.Failures;
 import dev.winnow.support.Json;
 import java.util.List;
@@ -15,6 +11,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** Parses the user's SQL with DuckDB's own parser, and makes sure that it stays in its place. */
 public final class SqlParser {
@@ -37,13 +36,14 @@ public final class SqlParser {
   /** The text of exactly one statement. */
   public static String oneQuery(Engine engine, String sql, Map<String, Schema> tables) {
     JsonNode tree = serialize(engine, sql);
-    if (tree.path("error_type").asText().equals("parser")) {
-      throw Failures.request("the query is not valid SQL: " + tree.path("error_message").asText());
+    if (tree.path("error_type").asString("").equals("parser")) {
+      throw Failures.request(
+          "the query is not valid SQL: " + tree.path("error_message").asString(""));
     }
     // DuckDB cannot serialize a PIVOT, and gives the same answer as for a statement that is no
     // query.
     boolean pivots =
-        tree.path("error").asBoolean() && sql.matches("(?is)[^;]*\\bpivot\\b[^;]*;?\\s*");
+        tree.path("error").asBoolean(false) && sql.matches("(?is)[^;]*\\bpivot\\b[^;]*;?\\s*");
     if (tree.path("statements").size() != 1 && !pivots) {
       throw Failures.request(
           "winnow query runs one SELECT over the table named data. To save its result, use --out.");
@@ -54,10 +54,11 @@ public final class SqlParser {
 
   private static JsonNode parse(Engine engine, String option, String query) {
     JsonNode tree = serialize(engine, query);
-    if (tree.path("error").asBoolean() && tree.path("error_type").asText().equals("parser")) {
+    if (tree.path("error").asBoolean(false)
+        && tree.path("error_type").asString("").equals("parser")) {
       throw Failures.request(
           "%s is not valid SQL: %s. Put text in 'single quotes', and names with spaces in \"double quotes\"."
-              .formatted(option, tree.path("error_message").asText()));
+              .formatted(option, tree.path("error_message").asString("")));
     }
     return tree.path("statements").size() == 1
         ? tree.path("statements").path(0).path("node")
@@ -67,15 +68,15 @@ public final class SqlParser {
   private static JsonNode serialize(Engine engine, String query) {
     String json =
         engine.value("SELECT CAST(json_serialize_sql(" + Sql.text(query) + ") AS VARCHAR)");
-    return Disk.get(() -> Json.MAPPER.readTree(json));
+    return Json.MAPPER.readTree(json);
   }
 
   private static void requireNothingElse(JsonNode select, String option, String alsoForbidden) {
     boolean plain =
-        select.path("from_table").path("table_name").asText().equals("data")
+        select.path("from_table").path("table_name").asString("").equals("data")
             && select.path("modifiers").isEmpty()
             && select.path("group_sets").isEmpty()
-            && select.path("aggregate_handling").asText().equals("STANDARD_HANDLING")
+            && select.path("aggregate_handling").asString("").equals("STANDARD_HANDLING")
             && Stream.of("having", "qualify", "sample", alsoForbidden)
                 .noneMatch(select::hasNonNull);
     if (!plain) {
@@ -105,17 +106,16 @@ public final class SqlParser {
   static String printed(Engine engine, String option, JsonNode expression) {
     return "("
         + textOf(engine, withoutAlias(expression))
-            .orElseThrow(
-                () ->
-                    Failures.request(
-                        option
-                            + " has an expression that winnow cannot take apart. Write it more"
-                            + " plainly, or give it an alias in --select."))
+            .orElseThrow(() ->
+                Failures.request(
+                    option
+                        + " has an expression that winnow cannot take apart. Write it more"
+                        + " plainly, or give it an alias in --select."))
         + ")";
   }
 
   static JsonNode withoutAlias(JsonNode expression) {
-    return expression.<ObjectNode>deepCopy().put("alias", "");
+    return expression.asObject().deepCopy().put("alias", "");
   }
 
   static JsonNode columnNamed(String... path) {
@@ -140,12 +140,11 @@ public final class SqlParser {
     }
     return replacement
         .apply(node)
-        .orElseGet(
-            () -> {
-              ObjectNode copy = Json.MAPPER.createObjectNode();
-              node.forEachEntry((name, value) -> copy.set(name, replacing(value, replacement)));
-              return copy;
-            });
+        .orElseGet(() -> {
+          ObjectNode copy = Json.MAPPER.createObjectNode();
+          node.forEachEntry((name, value) -> copy.set(name, replacing(value, replacement)));
+          return copy;
+        });
   }
 
   static JsonNode withoutLocations(JsonNode tree) {

@@ -1,16 +1,17 @@
 package dev.winnow.query;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.winnow.model.Column;
 import dev.winnow.model.Schema;
 import dev.winnow.model.SqlType.Plain;
 import dev.winnow.support.Failures;
+import dev.winnow.support.Json;
 import dev.winnow.support.Words;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
 
 /**
  * Finds a subquery that every row would pass: SQL takes a name that its tables lack from the outer
@@ -24,22 +25,20 @@ final class Subqueries {
     if (tree.has("subquery_type")) {
       JsonNode query = tree.path("subquery").path("node");
       Stream<List<String>> selected =
-          tree.path("subquery_type").asText().equals("ANY") ? selectedNames(query) : Stream.empty();
+          tree.path("subquery_type").asString("").equals("ANY")
+              ? selectedNames(query)
+              : Stream.empty();
       columnsIn(query, tables)
-          .ifPresent(
-              own ->
-                  Stream.concat(selected, selfComparedNames(query))
-                      .filter(names -> !names.isEmpty() && names.stream().noneMatch(own::has))
-                      .findFirst()
-                      .ifPresent(
-                          names -> {
-                            throw Failures.request(
-                                "%s has a subquery whose tables have no column \"%s\", so each row would be compared with itself. Did you mean %s?"
-                                    .formatted(
-                                        option,
-                                        names.get(0),
-                                        Words.nearest(names.get(0), own.names())));
-                          }));
+          .ifPresent(own ->
+              Stream.concat(selected, selfComparedNames(query))
+                  .filter(names -> !names.isEmpty() && names.stream().noneMatch(own::has))
+                  .findFirst()
+                  .ifPresent(names -> {
+                    throw Failures.request(
+                        "%s has a subquery whose tables have no column \"%s\", so each row would be compared with itself. Did you mean %s?"
+                            .formatted(
+                                option, names.get(0), Words.nearest(names.get(0), own.names())));
+                  }));
     }
     tree.forEach(child -> requireOwnColumns(child, option, tables));
   }
@@ -49,10 +48,10 @@ final class Subqueries {
    * own columns' names.
    */
   private static Optional<Schema> columnsIn(JsonNode query, Map<String, Schema> tables) {
-    List<String> read = query.findValuesAsText("table_name").stream().map(Column::fold).toList();
+    List<String> read = Json.texts(query, "table_name").stream().map(Column::fold).toList();
     if (read.isEmpty()
         || !tables.keySet().containsAll(read)
-        || query.findValuesAsText("type").stream()
+        || Json.texts(query, "type").stream()
             .anyMatch(type -> type.matches("TABLE_FUNCTION|PIVOT|EXPRESSION_LIST"))
         || Stream.of("column_name_alias", "rename_list", "aliases")
             .flatMap(field -> query.findValues(field).stream())
@@ -60,7 +59,7 @@ final class Subqueries {
       return Optional.empty();
     }
     Stream<Column> aliases =
-        query.findValuesAsText("alias").stream()
+        Json.texts(query, "alias").stream()
             .filter(alias -> !alias.isEmpty())
             .map(alias -> new Column(alias, Plain.VARCHAR));
     return Optional.of(
@@ -86,7 +85,7 @@ final class Subqueries {
     List<JsonNode> paths = query.path("select_list").findValues("column_names");
     return Stream.of(paths)
         .filter(all -> all.stream().allMatch(path -> path.size() == 1))
-        .map(all -> all.stream().map(path -> path.get(0).asText()).toList());
+        .map(all -> all.stream().map(path -> path.get(0).asString("")).toList());
   }
 
   /** As in {@code zip = data.zip}. */
@@ -98,13 +97,13 @@ final class Subqueries {
     JsonNode left = node.path("left").path("column_names");
     JsonNode right = node.path("right").path("column_names");
     boolean isSelf =
-        node.path("type").asText().equals("COMPARE_EQUAL")
+        node.path("type").asString("").equals("COMPARE_EQUAL")
             && Math.min(left.size(), right.size()) == 1
             && lastOf(left).equalsIgnoreCase(lastOf(right));
     return isSelf ? Stream.concat(Stream.of(List.of(lastOf(left))), below) : below;
   }
 
   private static String lastOf(JsonNode path) {
-    return path.path(path.size() - 1).asText();
+    return path.path(path.size() - 1).asString("");
   }
 }

@@ -118,12 +118,13 @@ public final class ValueList {
   /** Refuses the list if the sample has a value that matches only once its zeros are restored. */
   public void requireItsZeros(Relation sample) {
     String lost =
-        "SELECT seen, item FROM (SELECT DISTINCT CAST(seen AS VARCHAR) AS seen FROM %s"
-            + " sampled(seen)) JOIN %s ON %3$s = coalesce(nullif(ltrim(seen, '0'), ''), '0') WHERE"
-            + " %4$s AND regexp_full_match(seen, '\\d+') AND seen NOT IN (SELECT item FROM %2$s)"
-            + " ORDER BY seen LIMIT 1";
-    for (List<@Nullable String> row :
-        engine.rows(lost.formatted(sample.sql(), table, DIGITS, IS_WHOLE))) {
+        """
+        SELECT seen, item FROM (SELECT DISTINCT CAST(seen AS VARCHAR) AS seen FROM %s sampled(seen))
+        JOIN %s ON %3$s = coalesce(nullif(ltrim(seen, '0'), ''), '0')
+        WHERE %4$s AND regexp_full_match(seen, '\\d+') AND seen NOT IN (SELECT item FROM %2$s) ORDER BY seen LIMIT 1
+        """
+            .formatted(sample.sql(), table, DIGITS, IS_WHOLE);
+    for (List<@Nullable String> row : engine.rows(lost)) {
       throw Failures.request(
           "the list for %s %s has %s where the data has %s, as if a program had read its codes as numbers. Add --pad-list %2$s=%s to restore them, with their leading zeros, or --pad-list %2$s=0 to take the list as it is."
               .formatted(option(), column, row.get(1), row.get(0), Engine.cell(row, 0).length()));

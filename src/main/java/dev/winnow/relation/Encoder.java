@@ -77,8 +77,7 @@ public final class Encoder {
    * group.
    */
   public static long sortedBytes(long partitions) {
-    return Math.max(
-        LEAST_SORTED_BYTES, Math.min(MAX_SORTED_BYTES, partitions * SORTED_BYTES_A_PARTITION));
+    return Math.clamp(partitions * SORTED_BYTES_A_PARTITION, LEAST_SORTED_BYTES, MAX_SORTED_BYTES);
   }
 
   /** The average length of a query's first rows, as text. */
@@ -152,7 +151,7 @@ public final class Encoder {
       List<Path> files = new ArrayList<>();
       for (Path written : filesIn(folder)) {
         files.add(folder.resolveSibling(folder.getFileName() + "-" + files.size()));
-        Disk.move(written, files.get(files.size() - 1));
+        Disk.move(written, files.getLast());
       }
       List<EncodedFile> encoded = describe(files, columns);
       if (encoded.stream().mapToLong(file -> Objects.requireNonNull(file.partition()).rows()).sum()
@@ -176,12 +175,11 @@ public final class Encoder {
                 Sql.text(folder),
                 options,
                 engine.isVersion1() ? "" : ", ORDER_BY (source, place)");
-    return engine.use(
-        session -> {
-          Disk.deleteTree(folder);
-          session.run("SET SESSION partitioned_write_flush_threshold = " + Integer.MAX_VALUE);
-          return session.run(copy);
-        });
+    return engine.use(session -> {
+      Disk.deleteTree(folder);
+      session.run("SET SESSION partitioned_write_flush_threshold = " + Integer.MAX_VALUE);
+      return session.run(copy);
+    });
   }
 
   private static List<Path> filesIn(Path folder) {
@@ -242,22 +240,21 @@ public final class Encoder {
         "SELECT * FROM (SELECT %s, file_index, file_row_number, source, file_row_number = 0 OR source <> lag(source) OVER ()%s AS starts FROM %s) WHERE starts"
             .formatted(String.join(", ", keys), changes, Sql.parquet(files));
     List<List<RunStart>> startsByFile =
-        engine.use(
-            session -> {
-              List<List<RunStart>> found =
-                  Stream.<List<RunStart>>generate(ArrayList::new).limit(files.size()).toList();
-              session.forEachRow(
-                  starts,
-                  row ->
-                      found
-                          .get((int) row.number(width + 1))
-                          .add(
-                              new RunStart(
-                                  row.texts(width),
-                                  row.number(width + 2),
-                                  (int) row.number(width + 3))));
-              return found;
-            });
+        engine.use(session -> {
+          List<List<RunStart>> found =
+              Stream.<List<RunStart>>generate(ArrayList::new).limit(files.size()).toList();
+          session.forEachRow(
+              starts,
+              row ->
+                  found
+                      .get((int) row.number(width + 1))
+                      .add(
+                          new RunStart(
+                              row.texts(width),
+                              row.number(width + 2),
+                              (int) row.number(width + 3))));
+          return found;
+        });
     return IntStream.range(0, files.size())
         .mapToObj(
             i -> new EncodedFile(files.get(i), partitionOf(files.get(i), startsByFile.get(i))))

@@ -32,7 +32,7 @@ public record Int96Reading(Int96Unit unit, Schema columns, Map<Integer, String> 
           position,
           "has an INT96 timestamp outside the years 1 to 9999, which DuckDB would read as another"
               + " year");
-      sound.remove((Integer) position);
+      sound.remove(Integer.valueOf(position));
     }
     if (probe.withNanoseconds(sound).isEmpty()) {
       return new Int96Reading(Int96Unit.MICROSECONDS, columns, refusals);
@@ -48,11 +48,10 @@ public record Int96Reading(Int96Unit unit, Schema columns, Map<Integer, String> 
             "SELECT * FROM " + Sql.parquet(files, columns.size(), Int96Unit.NANOSECONDS));
     return new Int96Reading(
         Int96Unit.NANOSECONDS,
-        columns.map(
-            column ->
-                positions.contains(columns.indexOf(column.name()))
-                    ? column.withType(read.get(columns.indexOf(column.name())).type())
-                    : column),
+        columns.map(column ->
+            positions.contains(columns.indexOf(column.name()))
+                ? column.withType(read.get(columns.indexOf(column.name())).type())
+                : column),
         refusals);
   }
 

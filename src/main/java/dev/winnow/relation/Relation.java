@@ -35,12 +35,11 @@ public final class Relation {
     Set<String> chosen = foldedNames(declared);
     String union =
         parts.stream()
-            .map(
-                part ->
-                    "SELECT "
-                        + part.conform(schema, chosen, i -> Sql.name(schema.get(i).name()))
-                        + " FROM "
-                        + part.rows())
+            .map(part ->
+                "SELECT "
+                    + part.conform(schema, chosen, i -> Sql.name(schema.get(i).name()))
+                    + " FROM "
+                    + part.rows())
             .collect(Collectors.joining(" UNION ALL "));
     return parts.isEmpty()
         ? empty(schema)
@@ -56,9 +55,8 @@ public final class Relation {
   /** Some rows of each of some single Parquet files, in order. */
   public static Relation ofRows(Map<Part, Spans> rowsByFile, Schema schema, Schema declared) {
     List<String> selects = new ArrayList<>();
-    rowsByFile.forEach(
-        (part, rows) ->
-            selects.add("SELECT * FROM " + keeping(part, rows, schema, foldedNames(declared))));
+    rowsByFile.forEach((part, rows) ->
+        selects.add("SELECT * FROM " + keeping(part, rows, schema, foldedNames(declared))));
     return new Relation(String.join(" UNION ALL ", selects), schema, true);
   }
 

@@ -36,10 +36,9 @@ public final class RelationWriter {
 
   static void unwrapGeometry(Schema schema, Path file) {
     if (schema.columns().stream()
-        .anyMatch(
-            column ->
-                column.type() instanceof SqlType.Geometry
-                    && GeoMetadata.isWrapped(column.type().toString()))) {
+        .anyMatch(column ->
+            column.type() instanceof SqlType.Geometry
+                && GeoMetadata.isWrapped(column.type().toString()))) {
       var written = new LocalParquet(file);
       written.replaceFooter(GeoMetadata.unwrapped(written.footer()));
     }
@@ -68,9 +67,8 @@ public final class RelationWriter {
     Schema written = engine.schemaOf(file);
     Schema stored =
         rows.schema()
-            .map(
-                column ->
-                    column.withType(written.get(rows.schema().indexOf(column.name())).type()));
+            .map(column ->
+                column.withType(written.get(rows.schema().indexOf(column.name())).type()));
     return new StagedRows(List.of(new EncodedFile(file, null)), count, stored, stored);
   }
 

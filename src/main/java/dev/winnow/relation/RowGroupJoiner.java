@@ -41,16 +41,15 @@ public final class RowGroupJoiner {
     if (!isPossible()) {
       throw new IllegalStateException("files that store their columns differently");
     }
-    Disk.run(
-        () -> {
-          try (FileChannel out = FileChannel.open(target, CREATE_NEW, WRITE)) {
-            Disk.writeFully(out, ByteBuffer.wrap(Footer.magic()), 0);
-            for (int i = 0; i < files.size(); i++) {
-              append(files.get(i), joined.spansOf(i), out);
-            }
-            Disk.writeFully(out, ByteBuffer.wrap(joined.footer(schema.names())), out.size());
-          }
-        });
+    Disk.run(() -> {
+      try (FileChannel out = FileChannel.open(target, CREATE_NEW, WRITE)) {
+        Disk.writeFully(out, ByteBuffer.wrap(Footer.magic()), 0);
+        for (int i = 0; i < files.size(); i++) {
+          append(files.get(i), joined.spansOf(i), out);
+        }
+        Disk.writeFully(out, ByteBuffer.wrap(joined.footer(schema.names())), out.size());
+      }
+    });
     RelationWriter.unwrapGeometry(schema, target);
     return footers.stream().mapToLong(Footer::rowCount).sum();
   }

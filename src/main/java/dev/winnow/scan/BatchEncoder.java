@@ -87,11 +87,10 @@ final class BatchEncoder {
                   .forEach(beyondIntegers::add);
               Schema own =
                   rows.stored()
-                      .map(
-                          column ->
-                              types.find(column.name()).equals(output.find(column.name()))
-                                  ? column
-                                  : output.find(column.name()).orElseThrow());
+                      .map(column ->
+                          types.find(column.name()).equals(output.find(column.name()))
+                              ? column
+                              : output.find(column.name()).orElseThrow());
               return new StagedRows(rows.files(), rows.rows(), rows.stored(), own);
             });
     List<ValueList> lists = bound.includedLists();
@@ -117,13 +116,9 @@ final class BatchEncoder {
     List<String> columns = new ArrayList<>(List.of("o0 AS " + BatchSql.SOURCE));
     projection
         .positions()
-        .forEach(
-            position ->
-                columns.add(
-                    "o"
-                        + position
-                        + " AS "
-                        + Sql.name(projection.selected().get(position).name())));
+        .forEach(position ->
+            columns.add(
+                "o" + position + " AS " + Sql.name(projection.selected().get(position).name())));
     StagedRows staged =
         encoder.writePartials(
             aggregation.stagedPartialsOf(

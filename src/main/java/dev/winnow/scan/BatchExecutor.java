@@ -21,21 +21,19 @@ final class BatchExecutor {
 
   /** For each file, the rows that pass the filter. */
   List<BitSet> probe(Batch batch) {
-    return engine.use(
-        session -> {
-          List<BitSet> matches =
-              Stream.generate(BitSet::new).limit(batch.locations().size()).toList();
-          session.forEachRow(
-              new BatchSql(bound, batch).probe(),
-              word -> {
-                BitSet rows = matches.get((int) word.number(0));
-                int first = (int) word.number(1) << 5;
-                for (long bits = word.number(2); bits != 0; bits &= bits - 1) {
-                  rows.set(first + Long.numberOfTrailingZeros(bits));
-                }
-              });
-          return matches;
-        });
+    return engine.use(session -> {
+      List<BitSet> matches = Stream.generate(BitSet::new).limit(batch.locations().size()).toList();
+      session.forEachRow(
+          new BatchSql(bound, batch).probe(),
+          word -> {
+            BitSet rows = matches.get((int) word.number(0));
+            int first = (int) word.number(1) << 5;
+            for (long bits = word.number(2); bits != 0; bits &= bits - 1) {
+              rows.set(first + Long.numberOfTrailingZeros(bits));
+            }
+          });
+      return matches;
+    });
   }
 
   /** Whether DuckDB can read the files at all; if so, a failure was the query's. */

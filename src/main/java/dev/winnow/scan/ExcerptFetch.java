@@ -131,15 +131,14 @@ final class ExcerptFetch {
         Int96Reading.of(context.query().query.engine, List.of(file.path()), excerpted, held);
     reading
         .refusals()
-        .forEach(
-            (i, reason) -> {
-              throw FileFailure.damaged(
-                  "column \""
-                      + excerpted.get(i).name()
-                      + "\" "
-                      + reason
-                      + ". Leave it out of the query");
-            });
+        .forEach((i, reason) -> {
+          throw FileFailure.damaged(
+              "column \""
+                  + excerpted.get(i).name()
+                  + "\" "
+                  + reason
+                  + ". Leave it out of the query");
+        });
     return reading;
   }
 
@@ -158,14 +157,13 @@ final class ExcerptFetch {
   private Spans missingOrWritten(Excerpt excerpt) {
     return context
         .cpu()
-        .run(
-            () -> {
-              Spans unfetched = excerpt.missing(file);
-              Spans missing = unfetched.isEmpty() ? damagedIn(excerpt) : unfetched;
-              if (missing.isEmpty()) {
-                excerpt.write(file);
-              }
-              return missing;
-            });
+        .run(() -> {
+          Spans unfetched = excerpt.missing(file);
+          Spans missing = unfetched.isEmpty() ? damagedIn(excerpt) : unfetched;
+          if (missing.isEmpty()) {
+            excerpt.write(file);
+          }
+          return missing;
+        });
   }
 }

@@ -65,39 +65,36 @@ final class RangeReader implements ParquetReader {
             copy);
     boolean staysWhole = !copy.canBeSplit() || context.rowLimit() < Long.MAX_VALUE;
     Map<Span, RowSelection> parts =
-        cpu.run(
-            () ->
-                rows.cut(
-                    pushdown.neededColumns(),
-                    staysWhole ? Long.MAX_VALUE : splitBytes,
-                    CHUNK_OVERHEAD));
+        cpu.run(() ->
+            rows.cut(
+                pushdown.neededColumns(),
+                staysWhole ? Long.MAX_VALUE : splitBytes,
+                CHUNK_OVERHEAD));
     String digest = parts.size() > 1 || !done.isEmpty() ? footer.digest() : null;
     List<Planned> planned = new ArrayList<>();
-    parts.forEach(
-        (groups, some) -> {
-          Split part =
-              digest == null
-                  ? split
-                  : new Split(
-                      split.file(),
-                      split.dates(),
-                      new RowGroupRun(
-                          Spans.of(groups).minus(done), footer.rowGroupCount(), digest));
-          planned.add(
-              new Planned(
-                  part,
-                  own -> {
-                    own.takeFrom(
-                        copy,
-                        () ->
-                            some.chunkBytes(pushdown.neededColumns())
-                                .union(some.offsetIndexes(pushdown.neededColumns())));
-                    FetchedSplit fetched =
-                        new SplitFetch(context, part, own, schema, pushdown).read(some);
-                    some.release();
-                    return fetched;
-                  }));
-        });
+    parts.forEach((groups, some) -> {
+      Split part =
+          digest == null
+              ? split
+              : new Split(
+                  split.file(),
+                  split.dates(),
+                  new RowGroupRun(Spans.of(groups).minus(done), footer.rowGroupCount(), digest));
+      planned.add(
+          new Planned(
+              part,
+              own -> {
+                own.takeFrom(
+                    copy,
+                    () ->
+                        some.chunkBytes(pushdown.neededColumns())
+                            .union(some.offsetIndexes(pushdown.neededColumns())));
+                FetchedSplit fetched =
+                    new SplitFetch(context, part, own, schema, pushdown).read(some);
+                some.release();
+                return fetched;
+              }));
+    });
     return planned;
   }
 

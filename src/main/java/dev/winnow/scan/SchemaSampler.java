@@ -47,8 +47,8 @@ public final class SchemaSampler {
               .folders();
       ends.add(new FileTypes(end.file(), folders.after(end.columns()), end.origin()));
     }
-    types.requireAlike(ends.get(ends.size() - 1), ends.get(0));
-    types.requireAlike(ends.get(0), ends.get(ends.size() - 1));
+    types.requireAlike(ends.getLast(), ends.get(0));
+    types.requireAlike(ends.get(0), ends.getLast());
     return ends;
   }
 
@@ -73,7 +73,7 @@ public final class SchemaSampler {
           ? Failures.data("the files are empty, without even a header: " + sorted.get(0))
           : failures.get(0);
     }
-    FileTypes last = ends.get(ends.size() - 1);
+    FileTypes last = ends.getLast();
     if (last.columns().isUnrelatedTo(ends.get(0).columns())
         && ends.stream().anyMatch(end -> end.origin() == TypeOrigin.INFERRED)) {
       // Probably a part without a header, or a note, which its own reading will report.

@@ -26,10 +26,9 @@ record ScratchNullCounter(Engine engine, ScratchSpace scratch) implements NullCo
           .rows(
               "SELECT unnest(map_entries(histogram(file_row_number, %s::BIGINT[])), recursive := true) FROM %s WHERE c0 IS NULL"
                   .formatted(rowNumbers, Sql.parquet(List.of(path), 1, Int96Unit.MICROSECONDS)))
-          .forEach(
-              bin ->
-                  counts.put(Long.valueOf(Engine.cell(bin, 0)), Long.valueOf(Engine.cell(bin, 1))));
-      return counts;
+          .forEach(bin ->
+              counts.put(Long.valueOf(Engine.cell(bin, 0)), Long.valueOf(Engine.cell(bin, 1))));
+      return Map.copyOf(counts);
     } catch (SqlFailure damaged) {
       return Map.of();
     } finally {

@@ -67,10 +67,9 @@ final class SplitReader {
     if (!query.query.allText) {
       csv.format()
           .explainText(
-              sampled.filter(
-                  column ->
-                      query.query.uses(column.name())
-                          && query.query.declaredType(column.name()).isEmpty()),
+              sampled.filter(column ->
+                  query.query.uses(column.name())
+                      && query.query.declaredType(column.name()).isEmpty()),
               messages);
     }
     SourceTypes types = query.sourceTypes();
@@ -111,10 +110,9 @@ final class SplitReader {
       Column column = parquet.columns().get(i);
       if (ColumnTraits.hasWideDecimal(parquet.footer(), i) && query.query.uses(column.name())) {
         WholeNumbers.refusalOfWideDecimal(column, query.query.declaredType(column.name()))
-            .ifPresent(
-                reason -> {
-                  throw Failures.data(reason);
-                });
+            .ifPresent(reason -> {
+              throw Failures.data(reason);
+            });
       }
     }
   }

@@ -40,13 +40,11 @@ public final class Duplicates {
       if (group.size() > 1) {
         Map<String, List<Integer>> same =
             group.stream().collect(Collectors.groupingBy(i -> digestOf(files.get(i))));
-        same.forEach(
-            (digest, positions) -> {
-              FileId first = files.get(positions.get(0)).id();
-              FileId id =
-                  same.size() == 1 ? first : first.withVersion(first.version() + " #" + digest);
-              positions.forEach(position -> ids.set(position, id));
-            });
+        same.forEach((digest, positions) -> {
+          FileId first = files.get(positions.get(0)).id();
+          FileId id = same.size() == 1 ? first : first.withVersion(first.version() + " #" + digest);
+          positions.forEach(position -> ids.set(position, id));
+        });
       }
     }
     return ids;

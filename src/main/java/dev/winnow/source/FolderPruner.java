@@ -56,16 +56,15 @@ final class FolderPruner {
         .collect(Collectors.groupingBy(this::filteredKeysOf))
         .forEach(this::judge);
     List<String> kept = new ArrayList<>();
-    parsed.forEach(
-        (folder, values) -> {
-          FolderVerdict verdict = verdictOn(values);
-          LocalDate day = verdict.day();
-          if (verdict.mayMatch() && (day == null || dates.contains(Dates.between(day, day)))) {
-            kept.add(folder);
-          } else if (ruledOut.size() < EXAMPLES) {
-            ruledOut.add(folder);
-          }
-        });
+    parsed.forEach((folder, values) -> {
+      FolderVerdict verdict = verdictOn(values);
+      LocalDate day = verdict.day();
+      if (verdict.mayMatch() && (day == null || dates.contains(Dates.between(day, day)))) {
+        kept.add(folder);
+      } else if (ruledOut.size() < EXAMPLES) {
+        ruledOut.add(folder);
+      }
+    });
     return kept;
   }
 

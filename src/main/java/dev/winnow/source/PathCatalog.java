@@ -232,11 +232,10 @@ public abstract class PathCatalog implements Catalog {
               new SourceFile(file.id().withKey(day), file.extension(), file.bytes(), values);
         };
     return files.stream()
-        .map(
-            file ->
-                byFolder
-                    .computeIfAbsent(PathNames.folderOf(keyedPathOf(file.id())), placing)
-                    .apply(file))
+        .map(file ->
+            byFolder
+                .computeIfAbsent(PathNames.folderOf(keyedPathOf(file.id())), placing)
+                .apply(file))
         .toList();
   }
 

@@ -97,8 +97,7 @@ public abstract class RemoteCatalog extends PathCatalog {
   /** A glob may match a table's files and not its log. This looks above the first and the last. */
   private void requireNoTableLog(List<String> paths, Map<String, Collection<String>> subfolders) {
     Set<String> tables = new TreeSet<>();
-    for (String path :
-        paths.isEmpty() ? paths : List.of(paths.get(0), paths.get(paths.size() - 1))) {
+    for (String path : paths.isEmpty() ? paths : List.of(paths.get(0), paths.getLast())) {
       String folder = PathNames.folderOf(path);
       tables.add(BELOW_A_TABLE.matcher(folder).replaceFirst(""));
       tables.add(folder.replaceFirst("(?<![^/])([^/=]+=[^/]*/)*$", ""));

@@ -18,17 +18,15 @@ public record Donor(OutputFolder folder, StoreState state) {
   /** It takes no lock. */
   public static List<Donor> in(OutputFolder folder) {
     return Stream.of(folder, folder.abandoned())
-        .filter(
-            each ->
-                Files.isDirectory(each.data())
-                    && Files.exists(each.journal())
-                    && !Swap.isUnderWay(folder))
+        .filter(each ->
+            Files.isDirectory(each.data())
+                && Files.exists(each.journal())
+                && !Swap.isUnderWay(folder))
         .map(each -> new Donor(each, each.readState()))
-        .filter(
-            donor ->
-                donor.state.sampled() != null
-                    && !donor.state.published().isEmpty()
-                    && donor.state.pendingIntent() == null)
+        .filter(donor ->
+            donor.state.sampled() != null
+                && !donor.state.published().isEmpty()
+                && donor.state.pendingIntent() == null)
         .toList();
   }
 

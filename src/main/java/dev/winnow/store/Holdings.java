@@ -29,11 +29,10 @@ public record Holdings(
         damaged.stream().flatMap(file -> file.sources().stream()).collect(Collectors.toSet());
     return new Holdings(
         state.holdings().stream()
-            .map(
-                holding ->
-                    holding.splits().stream().anyMatch(split -> affected.contains(split.id()))
-                        ? holding.damaged()
-                        : holding)
+            .map(holding ->
+                holding.splits().stream().anyMatch(split -> affected.contains(split.id()))
+                    ? holding.damaged()
+                    : holding)
             .toList(),
         Optional.ofNullable(state.sampled()),
         state.partialPartitions());

@@ -91,11 +91,10 @@ public final class IntegrityCheck {
   /** Missing ones too. */
   static List<StagedFile> damagedStaging(OutputFolder folder, StoreState state) {
     return state.stagedFiles().stream()
-        .filter(
-            file -> {
-              Path path = folder.staged().resolve(file.name());
-              return !Files.exists(path) || !Disk.checksum(path).equals(file.checksum());
-            })
+        .filter(file -> {
+          Path path = folder.staged().resolve(file.name());
+          return !Files.exists(path) || !Disk.checksum(path).equals(file.checksum());
+        })
         .toList();
   }
 

@@ -55,11 +55,10 @@ public final class PulledFolder {
     this.kind =
         folder
             .kind()
-            .orElseThrow(
-                () ->
-                    Failures.request(
-                        "%s is not a pulled folder: there is no %s beside it. Name the --out of a fetch or a download."
-                            .formatted(folder.data(), folder.state().getFileName())));
+            .orElseThrow(() ->
+                Failures.request(
+                    "%s is not a pulled folder: there is no %s beside it. Name the --out of a fetch or a download."
+                        .formatted(folder.data(), folder.state().getFileName())));
     this.state = folder.readState();
   }
 
@@ -154,11 +153,8 @@ public final class PulledFolder {
     }
     List<String> foreign =
         present.stream()
-            .filter(
-                path ->
-                    !swapping
-                        && !moving.contains(path)
-                        && Files.exists(folder.data().resolve(path)))
+            .filter(path ->
+                !swapping && !moving.contains(path) && Files.exists(folder.data().resolve(path)))
             .filter(
                 path -> !state.files().containsKey(path) && !later.state.files().containsKey(path))
             .toList();
@@ -167,11 +163,10 @@ public final class PulledFolder {
       Set<String> stillStaged = later.state.stagedNames();
       IntegrityCheck.damagedStaging(folder, state).stream()
           .filter(file -> stillStaged.contains(file.name()))
-          .forEach(
-              file ->
-                  damaged.put(
-                      "../" + folder.state().getFileName() + "/staged/" + file.name(),
-                      "is missing or damaged"));
+          .forEach(file ->
+              damaged.put(
+                  "../" + folder.state().getFileName() + "/staged/" + file.name(),
+                  "is missing or damaged"));
     }
     return new Verification(
         kind,

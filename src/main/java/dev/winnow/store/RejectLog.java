@@ -54,11 +54,9 @@ public final class RejectLog {
     Path kept = Disk.folder(folder).resolve(file.fingerprint());
     String lines =
         rows.stream()
-            .map(
-                row ->
-                    CsvText.line(
-                            List.of(file.toString(), "" + row.line(), row.reason(), row.text()))
-                        + "\n")
+            .map(row ->
+                CsvText.line(List.of(file.toString(), "" + row.line(), row.reason(), row.text()))
+                    + "\n")
             .collect(Collectors.joining());
     Disk.run(() -> Files.writeString(kept, lines));
     Disk.sync(kept);
@@ -76,15 +74,14 @@ public final class RejectLog {
             .filter(present::contains)
             .toList();
     Path draft = target.resolveSibling(target.getFileName() + "." + Disk.uniqueName());
-    Disk.run(
-        () -> {
-          try (OutputStream out = Files.newOutputStream(draft)) {
-            out.write(HEADER.getBytes(StandardCharsets.UTF_8));
-            for (Path rows : kept) {
-              Files.copy(rows, out);
-            }
-          }
-        });
+    Disk.run(() -> {
+      try (OutputStream out = Files.newOutputStream(draft)) {
+        out.write(HEADER.getBytes(StandardCharsets.UTF_8));
+        for (Path rows : kept) {
+          Files.copy(rows, out);
+        }
+      }
+    });
     Disk.move(draft, target);
     if (!kept.isEmpty()) {
       messages.notice(

@@ -67,11 +67,10 @@ public record RequestIdentity(
     // A declared type is applied as rows are published, so until then it may still change.
     boolean settlesTypes =
         differences.stream()
-            .allMatch(
-                name ->
-                    name.startsWith(TYPE_OF)
-                        && (state.files().isEmpty()
-                            || (!state.isSettled() && !state.request().containsKey(name))));
+            .allMatch(name ->
+                name.startsWith(TYPE_OF)
+                    && (state.files().isEmpty()
+                        || (!state.isSettled() && !state.request().containsKey(name))));
     if (settlesTypes) {
       return Fit.AMENDS;
     }

@@ -100,7 +100,7 @@ public final class Staging {
     synchronized (store) {
       int first = journal.nextSource();
       List<IngestedFile> sources = sourcesFrom.apply(first);
-      int count = sources.get(sources.size() - 1).id() + 1 - first;
+      int count = sources.getLast().id() + 1 - first;
       List<StagedFile> files = new ArrayList<>();
       for (int i = 0; rows != null && i < encoded.size(); i++) {
         Path path = encoded.get(i).path();
@@ -226,11 +226,10 @@ public final class Staging {
         new JournalEntry.Staged(
             sources,
             shard.stagedFiles().stream()
-                .map(
-                    file ->
-                        file.renumbered(
-                            journal.numberOf(shard.schemas().get(file.stored())),
-                            file.firstSource() + offset))
+                .map(file ->
+                    file.renumbered(
+                        journal.numberOf(shard.schemas().get(file.stored())),
+                        file.firstSource() + offset))
                 .toList()));
   }
 }

@@ -41,11 +41,10 @@ public final class Disk {
   }
 
   public static void run(IoAction action) {
-    get(
-        () -> {
-          action.run();
-          return action;
-        });
+    get(() -> {
+      action.run();
+      return action;
+    });
   }
 
   public static <T> T get(IoSupplier<T> supplier) {
@@ -99,24 +98,22 @@ public final class Disk {
 
   /** Up to this many of the file's first bytes. */
   public static byte[] head(Path file, int length) {
-    return get(
-        () -> {
-          try (InputStream in = Files.newInputStream(file)) {
-            return in.readNBytes(length);
-          }
-        });
+    return get(() -> {
+      try (InputStream in = Files.newInputStream(file)) {
+        return in.readNBytes(length);
+      }
+    });
   }
 
   public static byte[] read(Path file, long start, int length) {
-    return get(
-        () -> {
-          try (var opened = new RandomAccessFile(file.toFile(), "r")) {
-            byte[] bytes = new byte[length];
-            opened.seek(start);
-            opened.readFully(bytes);
-            return bytes;
-          }
-        });
+    return get(() -> {
+      try (var opened = new RandomAccessFile(file.toFile(), "r")) {
+        byte[] bytes = new byte[length];
+        opened.seek(start);
+        opened.readFully(bytes);
+        return bytes;
+      }
+    });
   }
 
   /** A name that no earlier or concurrent run has used. */
@@ -202,35 +199,32 @@ public final class Disk {
   }
 
   private static void force(Path path, StandardOpenOption mode) {
-    run(
-        () -> {
-          try (FileChannel channel = FileChannel.open(path, mode)) {
-            channel.force(true);
-          }
-        });
+    run(() -> {
+      try (FileChannel channel = FileChannel.open(path, mode)) {
+        channel.force(true);
+      }
+    });
   }
 
   public static void writeFully(FileChannel channel, ByteBuffer bytes, long position) {
-    run(
-        () -> {
-          for (long at = position; bytes.hasRemaining(); ) {
-            at += channel.write(bytes, at);
-          }
-        });
+    run(() -> {
+      for (long at = position; bytes.hasRemaining(); ) {
+        at += channel.write(bytes, at);
+      }
+    });
   }
 
   /** The CRC-32C of a file, which the processor computes faster than a disk reads. */
   public static String checksum(Path file) {
-    return get(
-        () -> {
-          var crc = new CRC32C();
-          try (FileChannel channel = FileChannel.open(file)) {
-            ByteBuffer buffer = ByteBuffer.allocate((int) Math.min(1 << 18, channel.size() + 1));
-            while (channel.read(buffer.clear()) >= 0) {
-              crc.update(buffer.flip());
-            }
-          }
-          return HexFormat.of().toHexDigits((int) crc.getValue());
-        });
+    return get(() -> {
+      var crc = new CRC32C();
+      try (FileChannel channel = FileChannel.open(file)) {
+        ByteBuffer buffer = ByteBuffer.allocate((int) Math.min(1 << 18, channel.size() + 1));
+        while (channel.read(buffer.clear()) >= 0) {
+          crc.update(buffer.flip());
+        }
+      }
+      return HexFormat.of().toHexDigits((int) crc.getValue());
+    });
   }
 }

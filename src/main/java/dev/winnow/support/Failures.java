@@ -93,31 +93,30 @@ public final class Failures {
   /** Classifies any exception; an unexpected one is a bug. */
   public static Failure of(Throwable thrown) {
     Throwable cause = thrown instanceof UncheckedIOException io ? io.getCause() : thrown;
-    if (cause instanceof Failure known) {
-      return known;
-    } else if (cause instanceof Categorized categorized) {
-      return categorized.toFailure();
-    } else if (cause instanceof ClosedByInterruptException) {
-      return cancelled();
-    } else if (cause instanceof AccessDeniedException denied) {
-      return request("no permission to use " + denied.getFile() + ". Choose another place.");
-    } else if (cause instanceof NoSuchFileException missing) {
-      return request(missing.getFile() + " does not exist. Check the path.");
-    } else if (cause instanceof InvalidPathException invalid) {
-      return request(invalid.getInput() + " is not a path here: " + invalid.getReason() + ".");
-    } else if (cause instanceof IOException
-        && String.valueOf(cause.getMessage()).contains("Read-only file system")) {
-      return request(cause.getMessage() + ". Choose a place on a disk that can be written.");
-    } else if (cause instanceof IOException) {
-      return disk(String.valueOf(cause.getMessage()));
-    } else if (cause instanceof OutOfMemoryError) {
-      return incomplete(
-          "Java ran out of memory. Progress is kept: give it more, as with WINNOW_OPTS=-Xmx4g.");
-    }
-    // Only the frames are kept: a foreign message further down could hold a signed link.
-    var bug = new Failure(Category.INTERNAL, "a bug in winnow, please report it: " + thrown);
-    bug.setStackTrace(thrown.getStackTrace());
-    return bug;
+    return switch (cause) {
+      case Failure known -> known;
+      case Categorized categorized -> categorized.toFailure();
+      case ClosedByInterruptException _ -> cancelled();
+      case AccessDeniedException denied ->
+          request("no permission to use " + denied.getFile() + ". Choose another place.");
+      case NoSuchFileException missing ->
+          request(missing.getFile() + " does not exist. Check the path.");
+      case InvalidPathException invalid ->
+          request(invalid.getInput() + " is not a path here: " + invalid.getReason() + ".");
+      case IOException io when String.valueOf(io.getMessage()).contains("Read-only file system") ->
+          request(io.getMessage() + ". Choose a place on a disk that can be written.");
+      case IOException io -> disk(String.valueOf(io.getMessage()));
+      case OutOfMemoryError _ ->
+          incomplete(
+              "Java ran out of memory. Progress is kept: give it more, as with"
+                  + " WINNOW_OPTS=-Xmx4g.");
+      case null, default -> {
+        // Only the frames are kept: a foreign message further down could hold a signed link.
+        var bug = new Failure(Category.INTERNAL, "a bug in winnow, please report it: " + thrown);
+        bug.setStackTrace(thrown.getStackTrace());
+        yield bug;
+      }
+    };
   }
 
   /** An internal exception that knows what to tell the user if nothing handles it. */

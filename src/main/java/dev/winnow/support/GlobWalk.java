@@ -61,7 +61,7 @@ public final class GlobWalk<F> {
   private GlobWalk(Tree<F> tree, String glob) {
     this.tree = tree;
     this.names = new ArrayList<>(List.of(glob.split("/+", -1)));
-    if (names.get(names.size() - 1).equals(ANY_DEPTH)) {
+    if (names.getLast().equals(ANY_DEPTH)) {
       names.add("*");
     }
     this.patterns = names.stream().map(Glob::ofName).toList();
@@ -111,11 +111,10 @@ public final class GlobWalk<F> {
       }
     }
     Iterator<Contents<F>> replies = tree.list(List.copyOf(requests.keySet())).iterator();
-    requests.forEach(
-        (request, positions) -> {
-          Contents<F> contents = replies.next();
-          positions.forEach(position -> match(request.path(), contents, position));
-        });
+    requests.forEach((request, positions) -> {
+      Contents<F> contents = replies.next();
+      positions.forEach(position -> match(request.path(), contents, position));
+    });
   }
 
   private void match(String folder, Contents<F> contents, int position) {
@@ -123,12 +122,11 @@ public final class GlobWalk<F> {
     if (isLast(position)) {
       contents
           .files()
-          .forEach(
-              (name, file) -> {
-                if (matches.test(name)) {
-                  files.put(folder + name, file);
-                }
-              });
+          .forEach((name, file) -> {
+            if (matches.test(name)) {
+              files.put(folder + name, file);
+            }
+          });
       return;
     }
     boolean anyDepth = names.get(position).equals(ANY_DEPTH);

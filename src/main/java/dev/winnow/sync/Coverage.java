@@ -37,9 +37,8 @@ record Coverage(
 
     Set<Partition> listed = new LinkedHashSet<>(asked);
     seen.values().stream()
-        .filter(
-            partition ->
-                needsRepair(partition, state) || listing.takenIn().contains(partition.name))
+        .filter(partition ->
+            needsRepair(partition, state) || listing.takenIn().contains(partition.name))
         .forEach(listed::add);
     Set<List<String>> newcomers = new HashSet<>();
     if (!unlisted.isEmpty()) {
@@ -121,12 +120,11 @@ record Coverage(
 
   private static boolean needsRepair(Partition partition, SyncState state) {
     return partition.held.stream()
-        .anyMatch(
-            holding ->
-                !holding.isStaged()
-                    && !holding.kept()
-                    && ((holding.state() == Holding.State.NEEDS_REREAD && holding.hasRows())
-                        || !holding.source().signature().equals(state.signature())));
+        .anyMatch(holding ->
+            !holding.isStaged()
+                && !holding.kept()
+                && ((holding.state() == Holding.State.NEEDS_REREAD && holding.hasRows())
+                    || !holding.source().signature().equals(state.signature())));
   }
 
   /**

@@ -45,11 +45,10 @@ final class FurtherScan implements RowSink {
     if (isAlike && rows != null && (stored == null || stored.equals(rows.stored()))) {
       stored = rows.stored();
       rows.paths()
-          .forEach(
-              file -> {
-                files.add(file);
-                firstPieces.add(pieces.size());
-              });
+          .forEach(file -> {
+            files.add(file);
+            firstPieces.add(pieces.size());
+          });
       pieces.addAll(scanned.files());
     } else if (!isAlike || rows != null) {
       scanned.files().forEach(piece -> unlike.add(piece.file()));

@@ -25,15 +25,14 @@ final class GoneFiles {
   private final Dates undatedExtent;
 
   GoneFiles(Map<Partition, List<Holding>> files, Scope scope) {
-    files.forEach(
-        (partition, held) -> {
-          if (!held.isEmpty()) {
-            byPartition.put(partition, held);
-            extents.put(
-                partition,
-                Dates.unionOf(held.stream().map(holding -> scope.extentOf(holding.source()))));
-          }
-        });
+    files.forEach((partition, held) -> {
+      if (!held.isEmpty()) {
+        byPartition.put(partition, held);
+        extents.put(
+            partition,
+            Dates.unionOf(held.stream().map(holding -> scope.extentOf(holding.source()))));
+      }
+    });
     this.dated = partitions().stream().filter(Partition::isDated).toList();
     this.datedDays = Coverage.daysOf(dated);
     this.undated = partitions().stream().filter(partition -> partition.days.isAll()).toList();

@@ -146,10 +146,9 @@ final class PlanBuilder {
     difference.revised().forEach(file -> arrivals.put(file, SyncPlan.Arrival.REVISED));
     difference
         .gained()
-        .forEach(
-            file ->
-                arrivals.put(
-                    file, fate.isRevision() ? SyncPlan.Arrival.REVISED : SyncPlan.Arrival.NEW));
+        .forEach(file ->
+            arrivals.put(
+                file, fate.isRevision() ? SyncPlan.Arrival.REVISED : SyncPlan.Arrival.NEW));
 
     var work =
         new Work(

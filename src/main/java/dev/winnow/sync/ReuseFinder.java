@@ -97,14 +97,13 @@ public final class ReuseFinder {
     return offer
         .derivation()
         .furtherQuery()
-        .map(
-            further ->
-                share
-                    + " would move only "
-                    + Words.some(
-                        types.bindOther(further, offer.sampled().columns()).columnsRead(Dates.ALL),
-                        8,
-                        ", "))
+        .map(further ->
+            share
+                + " would move only "
+                + Words.some(
+                    types.bindOther(further, offer.sampled().columns()).columnsRead(Dates.ALL),
+                    8,
+                    ", "))
         .orElse(share + " would be taken from the folder, and move no data");
   }
 
@@ -209,10 +208,9 @@ public final class ReuseFinder {
     return !query.engine.isVersion1()
         && state
             .provenanceOf(holding)
-            .filter(
-                read ->
-                    Release.VERSION.equals(read.winnow())
-                        && query.engine.version().equals(read.duckdb()))
+            .filter(read ->
+                Release.VERSION.equals(read.winnow())
+                    && query.engine.version().equals(read.duckdb()))
             .isPresent();
   }
 
@@ -223,12 +221,11 @@ public final class ReuseFinder {
     Schema published = state.layout().schema();
     boolean isPublishedAsGiven =
         used.columns().stream()
-            .allMatch(
-                column ->
-                    published
-                        .find(column.name())
-                        .filter(found -> WholeNumbers.holds(found.type(), column.type().orText()))
-                        .isPresent());
+            .allMatch(column ->
+                published
+                    .find(column.name())
+                    .filter(found -> WholeNumbers.holds(found.type(), column.type().orText()))
+                    .isPresent());
     Predicate<Schema> isAsSampled =
         own ->
             state.isAggregated()
@@ -236,10 +233,9 @@ public final class ReuseFinder {
                 || ((!derivation.takesUnseenColumns()
                         || own.names().equals(before.output().names()))
                     && used.columns().stream()
-                        .allMatch(
-                            column ->
-                                before.isDeclared(column.name())
-                                    || own.find(column.name()).equals(Optional.of(column))));
+                        .allMatch(column ->
+                            before.isDeclared(column.name())
+                                || own.find(column.name()).equals(Optional.of(column))));
     return holding ->
         isPublishedAsGiven
             && holding.state() == Holding.State.PUBLISHED

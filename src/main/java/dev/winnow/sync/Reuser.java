@@ -158,10 +158,9 @@ public final class Reuser {
                 offer,
                 query,
                 lot.stream()
-                    .filter(
-                        holding ->
-                            scan.isAlike(holding.file())
-                                && !finished.failures().containsKey(holding.file()))
+                    .filter(holding ->
+                        scan.isAlike(holding.file())
+                            && !finished.failures().containsKey(holding.file()))
                     .toList(),
                 scan);
       }
@@ -182,14 +181,13 @@ public final class Reuser {
         return 0;
       }
       StagedRows staged =
-          rows.map(
-                  sql ->
-                      DonorRows.write(
-                          query.query.engine,
-                          sql,
-                          stagedColumnsOf(query),
-                          query.query.isAggregated(),
-                          file))
+          rows.map(sql ->
+                  DonorRows.write(
+                      query.query.engine,
+                      sql,
+                      stagedColumnsOf(query),
+                      query.query.isAggregated(),
+                      file))
               .filter(written -> written.rows() > 0)
               .orElse(null);
       store
@@ -232,14 +230,9 @@ public final class Reuser {
     return (scan == null
             ? Optional.of(rows)
             : scan.rows()
-                .flatMap(
-                    further ->
-                        held.paired(
-                            rows,
-                            derivation.heldKeys(),
-                            further,
-                            derivation.furtherCount(),
-                            pairs)))
+                .flatMap(further ->
+                    held.paired(
+                        rows, derivation.heldKeys(), further, derivation.furtherCount(), pairs)))
         .map(all -> derivation.stagedRowsOf(all, held.partitionKey()));
   }
 }

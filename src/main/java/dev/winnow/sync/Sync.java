@@ -131,10 +131,9 @@ public final class Sync {
   private synchronized SyncPlan accept(SyncPlan plan) {
     plan.withdrawals()
         .refusal(store.folder().data())
-        .ifPresent(
-            refusal -> {
-              throw refusal;
-            });
+        .ifPresent(refusal -> {
+          throw refusal;
+        });
     ingester.check(plan);
 
     plan.arrivals().forEach(arrivals::putIfAbsent);

@@ -36,11 +36,10 @@ public final class SyncNotes {
     }
     scope
         .skippedPeriod()
-        .ifPresent(
-            period ->
-                notes.add(
-                    "--partition-key-after chooses whole partitions, so the %s that starts on %s is left out. --from takes part of one."
-                        .formatted(partitioning.kind(), period.first())));
+        .ifPresent(period ->
+            notes.add(
+                "--partition-key-after chooses whole partitions, so the %s that starts on %s is left out. --from takes part of one."
+                    .formatted(partitioning.kind(), period.first())));
     plan.withdrawals().note().ifPresent(notes::add);
     return notes;
   }
@@ -107,12 +106,11 @@ public final class SyncNotes {
   public static Optional<String> mixedVersions(List<StoreState.Version> versions) {
     List<String> counts =
         versions.stream()
-            .map(
-                version ->
-                    Objects.requireNonNullElse(version.dataset().version(), "not recorded")
-                        + " ("
-                        + Words.count(version.files(), "file")
-                        + ")")
+            .map(version ->
+                Objects.requireNonNullElse(version.dataset().version(), "not recorded")
+                    + " ("
+                    + Words.count(version.files(), "file")
+                    + ")")
             .toList();
     return counts.size() < 2
         ? Optional.empty()

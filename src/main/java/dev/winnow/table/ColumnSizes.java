@@ -41,6 +41,6 @@ public final class ColumnSizes {
         sizes.set(column, sizes.get(column) + Long.parseLong(Engine.cell(leaf, 1)));
       }
     }
-    return sizes;
+    return List.copyOf(sizes);
   }
 }

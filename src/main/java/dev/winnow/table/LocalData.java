@@ -159,15 +159,14 @@ public final class LocalData {
             .findFirst();
     List<Part> parts = new ArrayList<>();
     var reader = new CsvPart(engine, request.isTyped(), messages);
-    texts.forEach(
-        (file, csv) ->
-            parts.add(
-                about(
-                    file,
-                    () -> {
-                      first.ifPresent(csv.format()::requireHeaderLike);
-                      return folders.addTo(reader.of(csv, textFiles.check()), List.of(file));
-                    })));
+    texts.forEach((file, csv) ->
+        parts.add(
+            about(
+                file,
+                () -> {
+                  first.ifPresent(csv.format()::requireHeaderLike);
+                  return folders.addTo(reader.of(csv, textFiles.check()), List.of(file));
+                })));
     for (List<ParquetParts.Opened> alike : parquet.values()) {
       List<Path> originals = alike.stream().map(ParquetParts.Opened::original).toList();
       parts.add(
@@ -178,14 +177,12 @@ public final class LocalData {
     if (parts.isEmpty()) {
       throw Failures.request(files.get(0) + " is empty, without even a header. Check the file.");
     }
-    parts.forEach(
-        part ->
-            part.stored()
-                .caseClashWith(parts.get(0).stored(), name -> true)
-                .ifPresent(
-                    clash -> {
-                      throw Failures.data("one file is unlike the others: " + clash + ".");
-                    }));
+    parts.forEach(part ->
+        part.stored()
+            .caseClashWith(parts.get(0).stored(), name -> true)
+            .ifPresent(clash -> {
+              throw Failures.data("one file is unlike the others: " + clash + ".");
+            }));
     return join(
         parts,
         parts.stream()

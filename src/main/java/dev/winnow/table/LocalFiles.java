@@ -68,9 +68,8 @@ public record LocalFiles(Path root, List<Path> files, boolean isOneFile) {
               Files.isDirectory(folder.resolve("data"))
                   ? Disk.children(folder.resolve("metadata")).stream()
                   : Stream.empty())
-          .forEach(
-              log ->
-                  DataFiles.requireNoTableFormat(log.toString().replace(File.separatorChar, '/')));
+          .forEach(log ->
+              DataFiles.requireNoTableFormat(log.toString().replace(File.separatorChar, '/')));
     }
     return this;
   }
@@ -104,11 +103,8 @@ public record LocalFiles(Path root, List<Path> files, boolean isOneFile) {
   public static String absolute(String pattern) {
     return existing(pattern)
         .map(Path::toString)
-        .orElseGet(
-            () ->
-                rootOf(pattern)
-                    + File.separator
-                    + pattern.substring(fixedPartOf(pattern).length()));
+        .orElseGet(() ->
+            rootOf(pattern) + File.separator + pattern.substring(fixedPartOf(pattern).length()));
   }
 
   private static String fixedPartOf(String pattern) {

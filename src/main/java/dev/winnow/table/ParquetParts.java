@@ -64,27 +64,21 @@ final class ParquetParts {
     Map<Integer, String> refusals = new HashMap<>();
     reading
         .refusals()
-        .forEach(
-            (i, reason) ->
-                refusals.put(
-                    i,
-                    "column \""
-                        + kind.columns().get(i).name()
-                        + "\" "
-                        + reason
-                        + ". Leave it out."));
+        .forEach((i, reason) ->
+            refusals.put(
+                i,
+                "column \"" + kind.columns().get(i).name() + "\" " + reason + ". Leave it out."));
     for (int i : kind.wideDecimals()) {
       Column column = kind.columns().get(i);
       WholeNumbers.refusalOfWideDecimal(column, declared.find(column.name()).map(Column::type))
-          .ifPresent(
-              reason ->
-                  refusals.put(
-                      i,
-                      role == TextSettings.Role.DATA
-                          ? reason
-                          : "a side file's column \""
-                              + column.name()
-                              + "\" has decimals of more than 38 digits. Save them as text."));
+          .ifPresent(reason ->
+              refusals.put(
+                  i,
+                  role == TextSettings.Role.DATA
+                      ? reason
+                      : "a side file's column \""
+                          + column.name()
+                          + "\" has decimals of more than 38 digits. Save them as text."));
     }
     return Part.of(Sql.parquet(files, kind.columns().size(), reading.unit()), reading.columns())
         .refusing(refusals);

@@ -46,9 +46,9 @@ public record Profile(long rows, List<ColumnProfile> columns) {
                             CAST(min(item) AS VARCHAR) AS low, CAST(max(item) AS VARCHAR) AS high FROM counts),
           top AS (SELECT item, n FROM counts WHERE item IS NOT NULL ORDER BY n DESC, item LIMIT %s)
         SELECT nulls, items, low, high, CAST(item AS VARCHAR), n FROM totals LEFT JOIN top ON true ORDER BY n DESC, item
-        """;
-    List<List<@Nullable String>> found =
-        engine.rows(query.formatted(Sql.name(column.name()), rows, top));
+        """
+            .formatted(Sql.name(column.name()), rows, top);
+    List<List<@Nullable String>> found = engine.rows(query);
     List<@Nullable String> totals = found.get(0);
     return new ColumnProfile(
         column.name(),

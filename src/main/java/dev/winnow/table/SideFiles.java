@@ -89,14 +89,12 @@ public final class SideFiles {
         """
         SELECT CASE WHEN regexp_full_match(line, '"([^"]|"")*"') THEN replace(line[2:-2], '""', '"') ELSE line END AS item
         FROM (SELECT trim(unnest(%s[%s:])) AS line FROM read_text(%s))\
-        """;
-    return new Relation(
-        values.formatted(
-            splitting,
-            linesAboveValues(FirstLines.of(plain), header) + 1,
-            Sql.files(List.of(plain))),
-        new Schema(List.of(new Column("item", Plain.VARCHAR))),
-        false);
+        """
+            .formatted(
+                splitting,
+                linesAboveValues(FirstLines.of(plain), header) + 1,
+                Sql.files(List.of(plain)));
+    return new Relation(values, new Schema(List.of(new Column("item", Plain.VARCHAR))), false);
   }
 
   /** Only the first line can be a header, unless that is a title with a blank line below it. */

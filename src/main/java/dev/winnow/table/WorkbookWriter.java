@@ -67,18 +67,16 @@ public final class WorkbookWriter {
         > MAX_ROWS) {
       throw tooMuch(Words.count(MAX_ROWS, "row"));
     }
-    return engine.use(
-        session ->
-            Disk.get(
-                () -> {
-                  try (OutputStream out = new BufferedOutputStream(Files.newOutputStream(file));
-                      var workbook = new Workbook(out, "winnow", null)) {
-                    var writer = new WorkbookWriter(workbook.newWorksheet("data"), rows.schema());
-                    writer.writeHeader();
-                    session.forEachRow("SELECT * FROM " + table, writer::writeRow);
-                    return writer.row;
-                  }
-                }));
+    return engine.use(session ->
+        Disk.get(() -> {
+          try (OutputStream out = new BufferedOutputStream(Files.newOutputStream(file));
+              var workbook = new Workbook(out, "winnow", null)) {
+            var writer = new WorkbookWriter(workbook.newWorksheet("data"), rows.schema());
+            writer.writeHeader();
+            session.forEachRow("SELECT * FROM " + table, writer::writeRow);
+            return writer.row;
+          }
+        }));
   }
 
   private void writeHeader() {

@@ -43,7 +43,7 @@ public final class Casts {
 
   /** A computed value as an output holds it. Parquet keeps a time of day only in UTC. */
   public static String storable(String value, SqlType from, Column to) {
-    return from == TimeOfDay.TIMETZ && to.type() == from
+    return from == TimeOfDay.TIMETZ && to.type() == TimeOfDay.TIMETZ
         ? guarded(value, from, to, "timezone(" + value + ") = 0", value)
         : exact(value, from, to);
   }
@@ -62,33 +62,36 @@ public final class Casts {
     }
     String cast = tryCastText(value, type);
     String check = cast + " IS NOT NULL";
-    if (type instanceof Exact exact) {
+    return switch (type) {
       // The digits are compared as well, since a double cannot tell the last ones of a long number.
-      return "%s = %s AND NOT (%s AND NOT %s)"
-          .formatted(
-              Sql.cast(Sql.cast(cast, Plain.VARCHAR), Floating.DOUBLE),
-              tryCast(value, Floating.DOUBLE),
-              hasMoreDecimals(value, exact.scale()),
-              matches(value, "[eE]"));
-    } else if (type instanceof Temporal temporal) {
-      check += " AND NOT " + hasMoreDecimals(value, temporal.decimals());
-      check +=
-          temporal.isZoned()
-              ? ""
-              : " AND (NOT %s OR %s)"
-                  .formatted(matches(value, ENDS_IN_A_ZONE), matches(value, ENDS_IN_UTC));
-      return temporal == Temporal.DATE
-          ? check + " AND " + cast + " = " + tryCast(value, Temporal.TIMESTAMP)
-          : check;
-    } else if (type instanceof TimeOfDay clock) {
-      String form = clock == TimeOfDay.TIMETZ ? "^\\s*\\d\\d?:" : "^" + TIME_OF_DAY + "$";
-      return check
-          + " AND "
-          + matches(value, form)
-          + " AND NOT "
-          + hasMoreDecimals(value, clock == TimeOfDay.TIME_NS ? 9 : 6);
-    }
-    return check;
+      case Exact exact ->
+          "%s = %s AND NOT (%s AND NOT %s)"
+              .formatted(
+                  Sql.cast(Sql.cast(cast, Plain.VARCHAR), Floating.DOUBLE),
+                  tryCast(value, Floating.DOUBLE),
+                  hasMoreDecimals(value, exact.scale()),
+                  matches(value, "[eE]"));
+      case Temporal temporal -> {
+        check += " AND NOT " + hasMoreDecimals(value, temporal.decimals());
+        check +=
+            temporal.isZoned()
+                ? ""
+                : " AND (NOT %s OR %s)"
+                    .formatted(matches(value, ENDS_IN_A_ZONE), matches(value, ENDS_IN_UTC));
+        yield temporal == Temporal.DATE
+            ? check + " AND " + cast + " = " + tryCast(value, Temporal.TIMESTAMP)
+            : check;
+      }
+      case TimeOfDay clock -> {
+        String form = clock == TimeOfDay.TIMETZ ? "^\\s*\\d\\d?:" : "^" + TIME_OF_DAY + "$";
+        yield check
+            + " AND "
+            + matches(value, form)
+            + " AND NOT "
+            + hasMoreDecimals(value, clock == TimeOfDay.TIME_NS ? 9 : 6);
+      }
+      default -> check;
+    };
   }
 
   private static String hasMoreDecimals(String text, int most) {
@@ -164,10 +167,9 @@ public final class Casts {
               tryCast(text, type)));
     }
     return Optional.of(tryCast(text, type))
-        .filter(
-            cast ->
-                List.of(Plain.BOOLEAN, Integral.BIGINT, Temporal.DATE, Temporal.TIMESTAMP)
-                    .contains(type));
+        .filter(cast ->
+            List.of(Plain.BOOLEAN, Integral.BIGINT, Temporal.DATE, Temporal.TIMESTAMP)
+                .contains(type));
   }
 
   private static String checked(String value, SqlType from, Column to, String check) {

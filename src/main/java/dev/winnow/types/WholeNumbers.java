@@ -29,18 +29,16 @@ public final class WholeNumbers {
     Set<String> narrowed =
         new HashSet<>(
             schema
-                .filter(
-                    column ->
-                        column.type() instanceof Decimal decimal
-                            && decimal.scale() == 0
-                            && mayChange.test(column.name()))
+                .filter(column ->
+                    column.type() instanceof Decimal decimal
+                        && decimal.scale() == 0
+                        && mayChange.test(column.name()))
                 .names());
     while (true) {
       try {
         return write.apply(
-            schema.map(
-                column ->
-                    narrowed.contains(column.name()) ? column.withType(Integral.BIGINT) : column));
+            schema.map(column ->
+                narrowed.contains(column.name()) ? column.withType(Integral.BIGINT) : column));
       } catch (SqlFailure failure) {
         if (!failure.inexact().map(lost -> narrowed.remove(lost.column())).orElse(false)) {
           throw failure;

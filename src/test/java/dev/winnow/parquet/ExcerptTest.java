@@ -231,13 +231,12 @@ class ExcerptTest {
     file.editFooter =
         footer ->
             IntStream.range(0, 50_000)
-                .forEach(
-                    level ->
-                        footer.schema.add(
-                            footer.schema.size() - 1,
-                            new SchemaElement("g")
-                                .setNum_children(1)
-                                .setRepetition_type(FieldRepetitionType.REQUIRED)));
+                .forEach(level ->
+                    footer.schema.add(
+                        footer.schema.size() - 1,
+                        new SchemaElement("g")
+                            .setNum_children(1)
+                            .setRepetition_type(FieldRepetitionType.REQUIRED)));
     assertThatThrownBy(new Copy(file.write(1))::footer)
         .isInstanceOf(FileFailure.class)
         .hasMessageContaining("nested deeper");

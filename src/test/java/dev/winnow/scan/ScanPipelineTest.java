@@ -151,7 +151,9 @@ class ScanPipelineTest implements RowSink, Messages {
             scan("n, m", "n > 0", parquet("a", "SELECT 1 AS n, 2 AS m"), wider);
     assertThat(result.columns()).hasToString("n DOUBLE, m INTEGER");
     assertThat(result.file().file()).isEqualTo(wider.listed().id());
-    assertThat(scanned).noneMatch(files -> files.files().contains(wider.listed().id()));
+    assertThat(scanned)
+        .flatMap(ScannedFiles::files)
+        .noneMatch(piece -> piece.file().equals(wider.listed().id()));
   }
 
   @Test

@@ -55,7 +55,7 @@ class Format1Test extends PullTest {
   void aFinishedPullIsCitedAndUpdatedAsBefore() throws IOException {
     open("computed");
     assertThat(
-            Run.winnow("verify", out, "--json").succeeds().json().at("/dataset/version").asText())
+            Run.winnow("verify", out, "--json").succeeds().json().at("/dataset/version").asString())
         .isEqualTo("2024-04-01T00:00:00Z");
     service.putText("2024-01-04", "a.csv", "n\n7\n8\n");
     fetch("--where", "n % 2 = 1").succeeds();

@@ -19,12 +19,11 @@ class DiskTest {
 
   @Test
   void aRenameThatAScannerBlocksIsTriedAgain() {
-    Disk.retryWhileBlocked(
-        () -> {
-          if (tries.incrementAndGet() < 4) {
-            throw new AccessDeniedException("held open");
-          }
-        });
+    Disk.retryWhileBlocked(() -> {
+      if (tries.incrementAndGet() < 4) {
+        throw new AccessDeniedException("held open");
+      }
+    });
     assertThat(tries).hasValue(4);
   }
 

@@ -161,11 +161,10 @@ final class ModelFolder {
     // Outside the range a partition is left alone, unless a repair or a re-keying takes it in.
     boolean replacesOthers =
         before.keySet().stream()
-            .anyMatch(
-                file ->
-                    !after.containsKey(file)
-                        && !Collections.disjoint(before.get(file), span)
-                        && !doubtfulDays.containsAll(before.get(file)));
+            .anyMatch(file ->
+                !after.containsKey(file)
+                    && !Collections.disjoint(before.get(file), span)
+                    && !doubtfulDays.containsAll(before.get(file)));
     if (Collections.disjoint(span, range) && !replacesOthers && seen.equals(only(before, files))) {
       return seen;
     }
@@ -224,15 +223,12 @@ final class ModelFolder {
   private List<Row> rowsOf(Map<File, Set<LocalDate>> expected, ValueType type) {
     return sorted(
         expected.entrySet().stream()
-            .flatMap(
-                file ->
-                    file.getKey().rows().stream()
-                        .filter(row -> file.getValue().contains(row.day())))
-            .map(
-                row ->
-                    type == ValueType.DOUBLE && !row.v().contains(".")
-                        ? new Row(row.id(), row.origin(), row.day(), row.v() + ".0")
-                        : row)
+            .flatMap(file ->
+                file.getKey().rows().stream().filter(row -> file.getValue().contains(row.day())))
+            .map(row ->
+                type == ValueType.DOUBLE && !row.v().contains(".")
+                    ? new Row(row.id(), row.origin(), row.day(), row.v() + ".0")
+                    : row)
             .filter(row -> !filtersOnV || !row.v().equals("2")));
   }
 
@@ -247,12 +243,11 @@ final class ModelFolder {
     Set<String> heldNames = held.stream().map(File::name).collect(Collectors.toSet());
     boolean replaced =
         arrivals.stream()
-            .anyMatch(
-                each ->
-                    each.name().equals(file.name())
-                        || (!heldNames.contains(each.name())
-                            && !unfinishedKeys.contains(file.key())
-                            && doubtfulDays.isEmpty()));
+            .anyMatch(each ->
+                each.name().equals(file.name())
+                    || (!heldNames.contains(each.name())
+                        && !unfinishedKeys.contains(file.key())
+                        && doubtfulDays.isEmpty()));
     return !replaced
         && choice != Withdrawn.REMOVE
         && (choice == Withdrawn.KEEP || kept.contains(file));
@@ -282,7 +277,7 @@ final class ModelFolder {
   }
 
   static List<Row> sorted(Stream<Row> some) {
-    return some.sorted(Comparator.comparingLong(Row::id).thenComparing(Row::origin)).toList();
+    return some.sorted(Comparator.comparingLong(Row::id).thenComparingInt(Row::origin)).toList();
   }
 
   private static List<Row> rowsOf(File file, List<Row> all) {

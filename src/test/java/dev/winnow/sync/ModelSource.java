@@ -214,10 +214,9 @@ final class ModelSource {
 
   private static String linesOf(List<Row> rows, String format, String separator) {
     return rows.stream()
-        .map(
-            row ->
-                String.format(
-                    Locale.ROOT, format, row.id(), row.origin(), row.day(), row.id() % 3, row.v()))
+        .map(row ->
+            String.format(
+                Locale.ROOT, format, row.id(), row.origin(), row.day(), row.id() % 3, row.v()))
         .collect(Collectors.joining(separator));
   }
 

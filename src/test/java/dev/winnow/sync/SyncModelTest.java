@@ -241,12 +241,11 @@ class SyncModelTest extends PullTest {
   /** Null for exit 0. */
   private Category run(SettingsBuilder request, Runnable afterEntry) {
     var listener =
-        new Details(
-            message -> {
-              if (message.startsWith("journal: ")) {
-                afterEntry.run();
-              }
-            });
+        new Details(message -> {
+          if (message.startsWith("journal: ")) {
+            afterEntry.run();
+          }
+        });
     try {
       history.add("  " + new App(request.build(), listener, TINY_WAVES).fetch().notes());
       return null;
@@ -264,12 +263,11 @@ class SyncModelTest extends PullTest {
     return ModelFolder.sorted(
         lines.stream()
             .map(line -> line.split("\\|"))
-            .map(
-                cells ->
-                    new Row(
-                        Long.parseLong(cells[0]),
-                        Integer.parseInt(cells[1]),
-                        LocalDate.parse(cells[2]),
-                        cells[3])));
+            .map(cells ->
+                new Row(
+                    Long.parseLong(cells[0]),
+                    Integer.parseInt(cells[1]),
+                    LocalDate.parse(cells[2]),
+                    cells[3])));
   }
 }

@@ -56,22 +56,21 @@ public final class FakeBucket extends RemoteTree {
   private void list(HttpExchange exchange, String prefix, String after) throws IOException {
     listings.add(prefix);
     NavigableMap<String, String> entries = new TreeMap<>();
-    files.forEach(
-        (key, bytes) -> {
-          int slash = key.indexOf('/', prefix.length());
-          if (key.startsWith(prefix) && slash < 0) {
-            entries.put(
-                key,
-                "<Contents><Key>%s</Key><ETag>&quot;%s&quot;</ETag><Size>%s</Size><Owner><ID>1</ID></Owner></Contents>"
-                    .formatted(spell(key), versionOf(bytes), bytes.length));
-          } else if (key.startsWith(prefix)) {
-            entries.put(
-                key.substring(0, slash + 1),
-                "<CommonPrefixes><Prefix>"
-                    + spell(key.substring(0, slash + 1))
-                    + "</Prefix></CommonPrefixes>");
-          }
-        });
+    files.forEach((key, bytes) -> {
+      int slash = key.indexOf('/', prefix.length());
+      if (key.startsWith(prefix) && slash < 0) {
+        entries.put(
+            key,
+            "<Contents><Key>%s</Key><ETag>&quot;%s&quot;</ETag><Size>%s</Size><Owner><ID>1</ID></Owner></Contents>"
+                .formatted(spell(key), versionOf(bytes), bytes.length));
+      } else if (key.startsWith(prefix)) {
+        entries.put(
+            key.substring(0, slash + 1),
+            "<CommonPrefixes><Prefix>"
+                + spell(key.substring(0, slash + 1))
+                + "</Prefix></CommonPrefixes>");
+      }
+    });
     List<String> page = entries.tailMap(after, false).keySet().stream().limit(pageSize).toList();
     boolean isLast = page.isEmpty() || page.contains(entries.lastKey());
     send(

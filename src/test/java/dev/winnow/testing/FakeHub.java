@@ -92,30 +92,28 @@ public final class FakeHub extends RemoteTree {
     Map<String, String> query = queryOf(exchange);
     listings.add(folder);
     Map<String, Object> entries = new TreeMap<>();
-    files.forEach(
-        (path, bytes) -> {
-          int slash =
-              query.get("recursive").equals("true") ? -1 : path.indexOf('/', folder.length());
-          if (path.startsWith(folder) && slash < 0) {
-            entries.put(
+    files.forEach((path, bytes) -> {
+      int slash = query.get("recursive").equals("true") ? -1 : path.indexOf('/', folder.length());
+      if (path.startsWith(folder) && slash < 0) {
+        entries.put(
+            path,
+            Map.of(
+                "type",
+                "file",
+                "path",
                 path,
-                Map.of(
-                    "type",
-                    "file",
-                    "path",
-                    path,
-                    "size",
-                    bytes.length,
-                    "oid",
-                    "pointer",
-                    "lfs",
-                    Map.of("oid", versionOf(bytes))));
-          } else if (path.startsWith(folder)) {
-            entries.put(
-                path.substring(0, slash),
-                Map.of("type", "directory", "path", path.substring(0, slash)));
-          }
-        });
+                "size",
+                bytes.length,
+                "oid",
+                "pointer",
+                "lfs",
+                Map.of("oid", versionOf(bytes))));
+      } else if (path.startsWith(folder)) {
+        entries.put(
+            path.substring(0, slash),
+            Map.of("type", "directory", "path", path.substring(0, slash)));
+      }
+    });
     int start = Integer.parseInt(query.getOrDefault("cursor", "0"));
     if (start + pageSize < entries.size()) {
       exchange

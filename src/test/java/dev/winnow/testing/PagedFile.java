@@ -262,23 +262,21 @@ public final class PagedFile {
 
   /** A value as statistics hold it. */
   public static byte[] bytesOf(Object value) {
-    if (value instanceof String text) {
-      return text.getBytes(UTF_8);
-    } else if (value instanceof ByteBuffer binary) {
-      byte[] bytes = new byte[binary.remaining()];
-      binary.get(0, bytes);
-      return bytes;
-    } else if (value instanceof byte[] fixed) {
-      return fixed;
-    } else if (value instanceof Integer small) {
-      return little(4).putInt(small).array();
-    }
-    return value instanceof Double number
-        ? little(8).putDouble(number).array()
-        : little(8).putLong((Long) value).array();
+    return switch (value) {
+      case String text -> text.getBytes(UTF_8);
+      case ByteBuffer binary -> {
+        byte[] bytes = new byte[binary.remaining()];
+        binary.get(0, bytes);
+        yield bytes;
+      }
+      case byte[] fixed -> fixed;
+      case Integer small -> little(4).putInt(small).array();
+      case Double number -> little(8).putDouble(number).array();
+      default -> little(8).putLong((Long) value).array();
+    };
   }
 
-  public static IntFunction<Object> values(Object... values) {
+  public static IntFunction<Object> inTurn(Object... values) {
     return row -> Arrays.asList(values).get(row);
   }
 

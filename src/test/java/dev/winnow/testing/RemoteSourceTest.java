@@ -197,7 +197,10 @@ public abstract class RemoteSourceTest<T extends RemoteTree> extends PullTest {
     List<String> second = List.of("--date-column", "day", "--from", "2024-01-02");
     assertThat(run("info", "", "--json").succeeds().number("files")).isEqualTo(3);
     assertThat(
-            run("files", "data", "--json", second).succeeds().json().findValuesAsText("file_name"))
+            run("files", "data", "--json", second)
+                .succeeds()
+                .json()
+                .findValuesAsString("file_name"))
         .containsExactly("data/day=2024-01-02/0.parquet");
     assertThat(run("schema", "").succeeds().out()).contains("id", "BIGINT", "day", "DATE");
     assertThat(run("head", "", "-n", 1, "--format", "csv", second).succeeds().lines())

@@ -50,9 +50,8 @@ public abstract class RemoteTree implements AutoCloseable {
   /** Returns the server's origin. */
   protected final String serve(HttpHandler handler) {
     HttpServer server =
-        Disk.get(
-            () ->
-                HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 200));
+        Disk.get(() ->
+            HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 200));
     server.setExecutor(threads);
     server.createContext(
         "/",

@@ -3,17 +3,15 @@ package dev.winnow.testing;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.winnow.cli.Cli;
 import dev.winnow.cli.Terminal;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.ObjectMapper;
 
 /** One command line, run in this process. */
 public record Run(int exit, String out, String err) {
@@ -41,15 +39,14 @@ public record Run(int exit, String out, String err) {
   /** Arrays and lists among the arguments are spread out. */
   public static List<String> flatten(Object... args) {
     return Stream.of(args)
-        .flatMap(
-            arg -> {
-              if (arg instanceof Object[] more) {
-                return flatten(more).stream();
-              }
-              return arg instanceof List<?> more
-                  ? flatten(more.toArray()).stream()
-                  : Stream.of(arg.toString());
-            })
+        .flatMap(arg -> {
+          if (arg instanceof Object[] more) {
+            return flatten(more).stream();
+          }
+          return arg instanceof List<?> more
+              ? flatten(more.toArray()).stream()
+              : Stream.of(arg.toString());
+        })
         .toList();
   }
 
@@ -67,11 +64,7 @@ public record Run(int exit, String out, String err) {
   }
 
   public JsonNode json() {
-    try {
-      return new ObjectMapper().readTree(out);
-    } catch (IOException e) {
-      throw new UncheckedIOException(out, e);
-    }
+    return new ObjectMapper().readTree(out);
   }
 
   public long number(String field) {

@@ -115,7 +115,7 @@ public final class TypedFiles {
         "INT96, with nanoseconds",
         leaf(
             Type.INT96, null, int96(LocalDate.of(2024, 1, 1), 1), "2024-01-01 00:00:00.000000001"));
-    all.put("INTERVAL", written("INTERVAL 36 HOURS", "1 day 12:00:00"));
+    all.put("INTERVAL", written("INTERVAL 36 HOURS", "36:00:00"));
     all.put("STRING", leaf(Type.BYTE_ARRAY, LogicalType.STRING(new StringType()), "é", "é"));
     all.put("ENUM", leaf(Type.BYTE_ARRAY, LogicalType.ENUM(new EnumType()), "red", "red"));
     all.put(
@@ -174,7 +174,7 @@ public final class TypedFiles {
 
   /** A file of one column, named {@code v}. */
   public static PagedFile column(Type type, LogicalType logical, Object... values) {
-    var file = new PagedFile().optional("v", type, 0, PagedFile.values(values));
+    var file = new PagedFile().optional("v", type, 0, PagedFile.inTurn(values));
     file.editFooter =
         footer -> {
           SchemaElement leaf = footer.schema.get(1).setConverted_type(null).setLogicalType(logical);
@@ -222,11 +222,10 @@ public final class TypedFiles {
         Disk.get(() -> Files.readAllLines(Path.of("docs/types.md"))).stream()
             .dropWhile(line -> !line.startsWith("| Parquet |"))
             .takeWhile(line -> line.startsWith("|"))
-            .map(
-                line ->
-                    Stream.of(line.substring(1).split("\\|"))
-                        .map(cell -> cell.replace("`", "").strip())
-                        .toList())
+            .map(line ->
+                Stream.of(line.substring(1).split("\\|"))
+                    .map(cell -> cell.replace("`", "").strip())
+                    .toList())
             .toList();
     Map<String, Map<String, String>> rows = new LinkedHashMap<>();
     for (List<String> cells : lines.subList(2, lines.size())) {

@@ -84,14 +84,12 @@ class CommonTypeTest {
         try {
           common
               .map(type -> Casts.exact(value, typeOf(value), new Column("c", type)))
-              .map(
-                  cast ->
-                      ENGINE.value("SELECT CAST(" + Sql.cast(cast, typeOf(value)) + " AS VARCHAR)"))
-              .ifPresent(
-                  back ->
-                      assertThat(back)
-                          .as("%s beside %s", value, other)
-                          .isEqualTo(Oracle.value("SELECT " + value)));
+              .map(cast ->
+                  ENGINE.value("SELECT CAST(" + Sql.cast(cast, typeOf(value)) + " AS VARCHAR)"))
+              .ifPresent(back ->
+                  assertThat(back)
+                      .as("%s beside %s", value, other)
+                      .isEqualTo(Oracle.value("SELECT " + value)));
         } catch (SqlFailure failure) {
           assertThat(failure.inexact()).isPresent();
           refused.add(value + " as " + common.orElseThrow());

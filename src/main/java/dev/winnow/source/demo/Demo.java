@@ -90,7 +90,7 @@ final class Demo implements DemoDataset, AutoCloseable {
         "min_partition_key",
         months.get(0).key(),
         "max_partition_key",
-        months.get(months.size() - 1).key());
+        months.getLast().key());
   }
 
   @Override

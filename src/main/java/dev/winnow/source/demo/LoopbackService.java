@@ -61,11 +61,10 @@ public final class LoopbackService implements AutoCloseable {
 
   private HttpServer listen(HttpHandler handler, List<Filter> filters) {
     HttpServer server =
-        Disk.get(
-            () ->
-                HttpServer.create(
-                    new InetSocketAddress(InetAddress.getByAddress(new byte[] {127, 0, 0, 1}), 0),
-                    256));
+        Disk.get(() ->
+            HttpServer.create(
+                new InetSocketAddress(InetAddress.getByAddress(new byte[] {127, 0, 0, 1}), 0),
+                256));
     server.createContext("/", handler).getFilters().addAll(filters);
     server.setExecutor(threads);
     server.start();

@@ -1,6 +1,5 @@
 package dev.winnow.source.dewey;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.winnow.http.Document;
 import dev.winnow.http.Http;
 import dev.winnow.http.HttpStatusException;
@@ -28,6 +27,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
 
 /** The three endpoints of the Dewey API, as values. */
 final class DeweyApi {
@@ -98,7 +98,7 @@ final class DeweyApi {
     Kind kind =
         type == null || type.equalsIgnoreCase("DATE")
             ? Partitioning.dateKind(
-                aggregation, first, last, json.path("total_partitions").asLong())
+                aggregation, first, last, json.path("total_partitions").asLong(0))
             : Kind.CATEGORY;
     return new Partitioning(kind, column, first, last);
   }
@@ -131,33 +131,33 @@ final class DeweyApi {
     if (!json.path("download_links").isArray()
         || !json.path("total_files").isNumber()
         || !json.path("total_pages").isNumber()
-        || json.path("total_pages").asLong() > MAX_PAGES) {
+        || json.path("total_pages").asLong(0) > MAX_PAGES) {
       throw unexpectedReply("a listing without its links or totals, or of over 100,000 pages");
     }
     return new Reply(
         bounds,
         page,
         entries(json.path("download_links")),
-        json.path("total_pages").asInt(),
-        json.path("total_files").asLong(),
+        json.path("total_pages").asInt(0),
+        json.path("total_files").asLong(0),
         json.path("total_size").asLong(-1),
-        renewAt(json.path("expires_at").asText("")));
+        renewAt(json.path("expires_at").asString("")));
   }
 
   private List<Entry> entries(JsonNode links) {
     List<Entry> entries = new ArrayList<>();
 
     for (JsonNode file : links) {
-      String link = file.path("link").asText("");
-      String name = file.path("file_name").asText("");
+      String link = file.path("link").asString("");
+      String name = file.path("file_name").asString("");
       if (!link.regionMatches(true, 0, "http", 0, 4) || name.isEmpty()) {
         throw unexpectedReply("a file without a link or a name");
       }
       String key = Json.text(file, "partition_key");
       long size = Math.max(FileId.UNKNOWN_SIZE, file.path("file_size_bytes").asLong(-1));
-      var id = new FileId(key, name, size, file.path("modified_at").asText(""));
+      var id = new FileId(key, name, size, file.path("modified_at").asString(""));
 
-      String extension = file.path("file_extension").asText(SourceFile.extensionOf(name));
+      String extension = file.path("file_extension").asString(SourceFile.extensionOf(name));
       entries.add(new Entry(id, extension.intern(), link));
     }
     // Links differ in every entry, so only the bytes tell a repeat from a second file of one name.

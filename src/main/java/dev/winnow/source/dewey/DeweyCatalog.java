@@ -181,12 +181,9 @@ public class DeweyCatalog implements Catalog {
       Future<?> others;
       synchronized (this) {
         others =
-            tasks.run(
-                () ->
-                    tasks.forEach(
-                        pages,
-                        PAGES_AT_ONCE,
-                        page -> take(api.files(first.bounds(), page), first)));
+            tasks.run(() ->
+                tasks.forEach(
+                    pages, PAGES_AT_ONCE, page -> take(api.files(first.bounds(), page), first)));
         take(first, first);
       }
       Tasks.await(others);

@@ -50,11 +50,10 @@ final class DeweyLinks {
   List<SourceFile> accept(Reply reply) {
     var linkPage = new LinkPage(reply);
     return reply.entries().stream()
-        .map(
-            entry ->
-                links
-                    .computeIfAbsent(entry.id(), id -> new SignedLink(entry, linkPage))
-                    .update(entry, linkPage))
+        .map(entry ->
+            links
+                .computeIfAbsent(entry.id(), id -> new SignedLink(entry, linkPage))
+                .update(entry, linkPage))
         .toList();
   }
 

@@ -43,10 +43,9 @@ public final class Hub {
             .replaceFirst("/+$", "");
     this.origin =
         Origin.of(endpoint)
-            .orElseThrow(
-                () ->
-                    Failures.request(
-                        "HF_ENDPOINT is not an http or https URL. Correct it, or unset it."));
+            .orElseThrow(() ->
+                Failures.request(
+                    "HF_ENDPOINT is not an http or https URL. Correct it, or unset it."));
     this.resolves = http.newQuota();
     Optional<String> token =
         tokenIn(environment).filter(found -> origin.isEncrypted() || origin.isLoopback());
@@ -66,22 +65,19 @@ public final class Hub {
                 .map(text -> Path.of(Environment.expandHome(text, environment)));
     Optional<Path> cache =
         path.apply("XDG_CACHE_HOME")
-            .or(
-                () ->
-                    path.apply("HOME")
-                        .or(() -> path.apply("USERPROFILE"))
-                        .map(home -> home.resolve(".cache")));
+            .or(() ->
+                path.apply("HOME")
+                    .or(() -> path.apply("USERPROFILE"))
+                    .map(home -> home.resolve(".cache")));
     Optional<Path> home =
         path.apply("HF_HOME").or(() -> cache.map(folder -> folder.resolve("huggingface")));
     return Environment.value(environment, "HF_TOKEN")
-        .or(
-            () ->
-                path.apply("HF_TOKEN_PATH")
-                    .or(() -> home.map(folder -> folder.resolve("token")))
-                    .filter(Files::isRegularFile)
-                    .map(
-                        file -> new String(Disk.get(() -> Files.readAllBytes(file)), UTF_8).strip())
-                    .filter(token -> !token.isEmpty()));
+        .or(() ->
+            path.apply("HF_TOKEN_PATH")
+                .or(() -> home.map(folder -> folder.resolve("token")))
+                .filter(Files::isRegularFile)
+                .map(file -> new String(Disk.get(() -> Files.readAllBytes(file)), UTF_8).strip())
+                .filter(token -> !token.isEmpty()));
   }
 
   /** Whether the URL is shaped like the address of a dataset's file, on the Hub or a mirror. */
@@ -108,9 +104,8 @@ public final class Hub {
         failure ->
             refusalOfAccess(failure, repository)
                 .<RuntimeException>map(refusal -> refusal)
-                .orElseGet(
-                    () ->
-                        new FileFailure(FileFailure.Kind.UNREACHABLE, "" + failure.getMessage())));
+                .orElseGet(() ->
+                    new FileFailure(FileFailure.Kind.UNREACHABLE, "" + failure.getMessage())));
   }
 
   String apiOf(String repository) {

@@ -1,6 +1,5 @@
 package dev.winnow.source.hf;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.winnow.http.Http;
 import dev.winnow.http.HttpStatusException;
 import dev.winnow.http.Quota;
@@ -20,6 +19,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
 
 /** One commit of a dataset, through the Hub's API. */
 final class HubRepository {
@@ -54,7 +54,7 @@ final class HubRepository {
               + "?expand=sha",
           calls,
           document -> {
-            String sha = document.jsonObject().path("sha").asText();
+            String sha = document.jsonObject().path("sha").asString("");
             if (!sha.matches("\\p{XDigit}{40,64}")) {
               throw new IOException("the reply names no commit");
             }
@@ -104,14 +104,14 @@ final class HubRepository {
   }
 
   private static Entry entryOf(JsonNode entry, String folder) throws IOException {
-    String path = entry.path("path").asText();
-    String version = entry.path("lfs").path("oid").asText(entry.path("oid").asText());
-    boolean isFolder = entry.path("type").asText().equals("directory");
+    String path = entry.path("path").asString("");
+    String version = entry.path("lfs").path("oid").asString(entry.path("oid").asString(""));
+    boolean isFolder = entry.path("type").asString("").equals("directory");
     if (!(path + "/").startsWith(folder)
         || (!isFolder && (version.isEmpty() || entry.path("size").asLong(-1) < 0))) {
       throw new IOException("it lists a file outside the folder, or without its size or id");
     }
-    return new Entry(path, entry.path("size").asLong(), isFolder ? null : version);
+    return new Entry(path, entry.path("size").asLong(0), isFolder ? null : version);
   }
 
   SourceFile fileOf(Entry entry) {
@@ -131,10 +131,9 @@ final class HubRepository {
                   .formatted(address.repository(), refusal.getMessage()));
     }
     return hub.refusalOfAccess(failure, address.repository())
-        .orElseGet(
-            () ->
-                Failures.incomplete(
-                    "the Hub at %s failed: %s. Run the same command again later."
-                        .formatted(hub.origin(), failure.getMessage())));
+        .orElseGet(() ->
+            Failures.incomplete(
+                "the Hub at %s failed: %s. Run the same command again later."
+                    .formatted(hub.origin(), failure.getMessage())));
   }
 }

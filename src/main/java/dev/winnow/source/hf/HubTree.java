@@ -40,10 +40,8 @@ final class HubTree implements GlobWalk.Tree<Supplier<SourceFile>> {
         requests.stream()
             .map(Request::path)
             .distinct()
-            .filter(
-                path ->
-                    !listed.contains(path)
-                        && listedWithAllBelow.stream().noneMatch(path::startsWith))
+            .filter(path ->
+                !listed.contains(path) && listedWithAllBelow.stream().noneMatch(path::startsWith))
             .toList();
     String above = PathNames.commonFolderOf(missing);
     if (missing.size() > FOLDERS_AT_ONCE && areMostOf(missing, above)) {

@@ -75,12 +75,11 @@ final class LocalCatalog extends PathCatalog {
                 ? found.ofNoTableFormat().files()
                 : found.withoutHidden())
             .stream()
-                .filter(
-                    file ->
-                        context
-                            .output()
-                            .filter(out -> Disk.get(file::toRealPath).startsWith(out))
-                            .isEmpty())
+                .filter(file ->
+                    context
+                        .output()
+                        .filter(out -> Disk.get(file::toRealPath).startsWith(out))
+                        .isEmpty())
                 .map(this::describe)
                 .toList();
     return held -> files;
@@ -111,19 +110,18 @@ final class LocalCatalog extends PathCatalog {
   private record LocalFile(Path file, FileId id) implements ByteSource {
     @Override
     public Spans read(List<Span> spans, long priority, Sink sink) {
-      Disk.run(
-          () -> {
-            try (FileChannel channel = FileChannel.open(file)) {
-              for (Span span : spans) {
-                copy(channel, span, sink);
-              }
-              if (channel.size() != id.size() || !versionOf(file).equals(id.version())) {
-                throw changed();
-              }
-            } catch (NoSuchFileException gone) {
-              throw changed();
-            }
-          });
+      Disk.run(() -> {
+        try (FileChannel channel = FileChannel.open(file)) {
+          for (Span span : spans) {
+            copy(channel, span, sink);
+          }
+          if (channel.size() != id.size() || !versionOf(file).equals(id.version())) {
+            throw changed();
+          }
+        } catch (NoSuchFileException gone) {
+          throw changed();
+        }
+      });
       return Spans.of(spans);
     }
 

@@ -42,11 +42,10 @@ final class Presigner implements AutoCloseable {
     this.provider =
         keysIn(environment)
             .<AwsCredentialsProvider>map(StaticCredentialsProvider::create)
-            .orElseGet(
-                () ->
-                    endpoint.address().isGoogle()
-                        ? ProfileCredentialsProvider.create()
-                        : DefaultCredentialsProvider.builder().build());
+            .orElseGet(() ->
+                endpoint.address().isGoogle()
+                    ? ProfileCredentialsProvider.create()
+                    : DefaultCredentialsProvider.builder().build());
     credentials();
   }
 
@@ -99,24 +98,20 @@ final class Presigner implements AutoCloseable {
     SdkHttpRequest request =
         SdkHttpRequest.builder().method(SdkHttpMethod.GET).uri(URI.create(url)).build();
     return signer
-        .sign(
-            signing ->
-                signing
-                    .identity(credentials())
-                    .request(request)
-                    .putProperty(AwsV4FamilyHttpSigner.SERVICE_SIGNING_NAME, "s3")
-                    .putProperty(
-                        AwsV4HttpSigner.REGION_NAME, region.isEmpty() ? "us-east-1" : region)
-                    .putProperty(
-                        AwsV4FamilyHttpSigner.AUTH_LOCATION,
-                        AwsV4FamilyHttpSigner.AuthLocation.QUERY_STRING)
-                    .putProperty(
-                        AwsV4FamilyHttpSigner.EXPIRATION_DURATION, BucketAccess.SIGNATURE_LIFE)
-                    .putProperty(AwsV4FamilyHttpSigner.DOUBLE_URL_ENCODE, false)
-                    .putProperty(AwsV4FamilyHttpSigner.NORMALIZE_PATH, false)
-                    .putProperty(AwsV4FamilyHttpSigner.PAYLOAD_SIGNING_ENABLED, false)
-                    .putProperty(
-                        HttpSigner.SIGNING_CLOCK, java.time.Clock.fixed(now, ZoneOffset.UTC)))
+        .sign(signing ->
+            signing
+                .identity(credentials())
+                .request(request)
+                .putProperty(AwsV4FamilyHttpSigner.SERVICE_SIGNING_NAME, "s3")
+                .putProperty(AwsV4HttpSigner.REGION_NAME, region.isEmpty() ? "us-east-1" : region)
+                .putProperty(
+                    AwsV4FamilyHttpSigner.AUTH_LOCATION,
+                    AwsV4FamilyHttpSigner.AuthLocation.QUERY_STRING)
+                .putProperty(AwsV4FamilyHttpSigner.EXPIRATION_DURATION, BucketAccess.SIGNATURE_LIFE)
+                .putProperty(AwsV4FamilyHttpSigner.DOUBLE_URL_ENCODE, false)
+                .putProperty(AwsV4FamilyHttpSigner.NORMALIZE_PATH, false)
+                .putProperty(AwsV4FamilyHttpSigner.PAYLOAD_SIGNING_ENABLED, false)
+                .putProperty(HttpSigner.SIGNING_CLOCK, java.time.Clock.fixed(now, ZoneOffset.UTC)))
         .request()
         .getUri()
         .toString();

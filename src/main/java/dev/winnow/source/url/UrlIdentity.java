@@ -89,34 +89,32 @@ final class UrlIdentity {
       listed.stream()
           .collect(
               Collectors.groupingBy(found -> UrlNames.withoutRandomPart(nameOf.apply(found.url()))))
-          .forEach(
-              (stableName, same) -> {
-                List<FileId> earlier = heldByStableName.getOrDefault(stableName, List.of());
-                Found found = same.get(0);
-                boolean isOpen =
-                    UrlNames.hasQuery(found.url())
-                        && !heldNames.contains(found.id().name())
-                        && !names.containsKey(found);
-                if (same.size() == 1
-                    && earlier.size() == 1
-                    && isOpen
-                    && UrlNames.hasStem(stableName)
-                    && taken.add(earlier.get(0).name())) {
-                  names.put(found, earlier.get(0).name());
-                }
-              });
+          .forEach((stableName, same) -> {
+            List<FileId> earlier = heldByStableName.getOrDefault(stableName, List.of());
+            Found found = same.get(0);
+            boolean isOpen =
+                UrlNames.hasQuery(found.url())
+                    && !heldNames.contains(found.id().name())
+                    && !names.containsKey(found);
+            if (same.size() == 1
+                && earlier.size() == 1
+                && isOpen
+                && UrlNames.hasStem(stableName)
+                && taken.add(earlier.get(0).name())) {
+              names.put(found, earlier.get(0).name());
+            }
+          });
     }
     return listed.stream()
-        .map(
-            found ->
-                found
-                    .file()
-                    .knownAs(
-                        new FileId(
-                            null,
-                            names.getOrDefault(found, found.id().name()),
-                            found.id().size(),
-                            found.id().version())))
+        .map(found ->
+            found
+                .file()
+                .knownAs(
+                    new FileId(
+                        null,
+                        names.getOrDefault(found, found.id().name()),
+                        found.id().size(),
+                        found.id().version())))
         .toList();
   }
 

@@ -1,15 +1,15 @@
 package dev.winnow.store.journal;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** Reads the entries of one journal of format 1 as those of format 2. */
 final class Format1 {
   private int sampledEntries;
 
   JsonNode upgrade(ObjectNode entry) {
-    switch (entry.path("op").asText()) {
+    switch (entry.path("op").asString("")) {
       case "status" -> entry.putArray("keyRanges");
       case "sampled" -> {
         // Once types have widened, an old signature may stand for two answers, and must not match.
@@ -33,9 +33,9 @@ final class Format1 {
    * version.
    */
   private static void markIfSkipped(JsonNode file) {
-    boolean hasPath = file.path("name").asText().matches(".*[/\\\\].*");
-    if (file instanceof ObjectNode id && id.path("size").asLong() == 0 && !hasPath) {
-      id.put("version", id.path("version").asText() + " (not read)");
+    boolean hasPath = file.path("name").asString("").matches(".*[/\\\\].*");
+    if (file instanceof ObjectNode id && id.path("size").asLong(0) == 0 && !hasPath) {
+      id.put("version", id.path("version").asString("") + " (not read)");
     }
   }
 }

@@ -6,9 +6,6 @@ import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.TRUNCATE_EXISTING;
 import static java.nio.file.StandardOpenOption.WRITE;
 
-import com.fasterxml.jackson.databind.exc.InvalidTypeIdException;
-import com.fasterxml.jackson.databind.exc.UnrecognizedPropertyException;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.winnow.model.Column;
 import dev.winnow.model.FileTypes;
 import dev.winnow.model.Schema;
@@ -29,6 +26,9 @@ import java.util.Map;
 import java.util.function.Predicate;
 import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.exc.InvalidTypeIdException;
+import tools.jackson.databind.exc.UnrecognizedPropertyException;
+import tools.jackson.databind.node.ObjectNode;
 
 /**
  * The write-ahead log: one entry a line, each after its checksum. An entry is durable before the
@@ -126,7 +126,7 @@ public final class Journal {
               : Json.MAPPER.readValue(json, JournalEntry.class));
     } catch (UnrecognizedPropertyException | InvalidTypeIdException unknownFieldOrEntry) {
       throw newer();
-    } catch (IOException | RuntimeException e) {
+    } catch (RuntimeException e) {
       throw damaged("line " + (lines + 2) + " is not a valid entry");
     }
   }
@@ -212,14 +212,13 @@ public final class Journal {
       replaceWith(builder.entries());
     }
     ByteBuffer line = lineOf(entry);
-    Disk.run(
-        () -> {
-          try (FileChannel channel = FileChannel.open(file, WRITE)) {
-            channel.truncate(length);
-            Disk.writeFully(channel, line, length);
-            channel.force(false);
-          }
-        });
+    Disk.run(() -> {
+      try (FileChannel channel = FileChannel.open(file, WRITE)) {
+        channel.truncate(length);
+        Disk.writeFully(channel, line, length);
+        channel.force(false);
+      }
+    });
     length += line.limit();
     lines++;
     builder.apply(entry);
@@ -237,17 +236,15 @@ public final class Journal {
   /** Atomically. */
   public synchronized void replaceWith(List<JournalEntry> entries) {
     Path next = file.resolveSibling(file.getFileName() + ".new");
-    Disk.run(
-        () -> {
-          try (FileChannel channel = FileChannel.open(next, CREATE, TRUNCATE_EXISTING, WRITE)) {
-            Disk.writeFully(
-                channel, ByteBuffer.wrap((TITLE + FORMAT + "\n").getBytes(US_ASCII)), 0);
-            for (JournalEntry entry : entries) {
-              Disk.writeFully(channel, lineOf(entry), channel.size());
-            }
-            channel.force(false);
-          }
-        });
+    Disk.run(() -> {
+      try (FileChannel channel = FileChannel.open(next, CREATE, TRUNCATE_EXISTING, WRITE)) {
+        Disk.writeFully(channel, ByteBuffer.wrap((TITLE + FORMAT + "\n").getBytes(US_ASCII)), 0);
+        for (JournalEntry entry : entries) {
+          Disk.writeFully(channel, lineOf(entry), channel.size());
+        }
+        channel.force(false);
+      }
+    });
     Disk.move(next, file);
     format = FORMAT;
     length = Disk.size(file);
@@ -259,7 +256,7 @@ public final class Journal {
   }
 
   private static ByteBuffer lineOf(JournalEntry entry) {
-    byte[] json = Disk.get(() -> Json.MAPPER.writeValueAsBytes(entry));
+    byte[] json = Json.MAPPER.writeValueAsBytes(entry);
     ByteBuffer line = ByteBuffer.allocate(CHECKSUM_LENGTH + json.length + 2);
     return line.put((checksumOf(json) + " ").getBytes(US_ASCII)).put(json).put((byte) '\n').flip();
   }

@@ -46,31 +46,27 @@ final class StateBuilder {
   private final BitSet withRows = new BitSet();
 
   void apply(JournalEntry entry) {
-    if (entry instanceof JournalEntry.Request stated) {
-      request = stated.options();
-    } else if (entry instanceof JournalEntry.Command stated) {
-      command = stated;
-    } else if (entry instanceof JournalEntry.Sampled stated) {
-      sampled = stated;
-    } else if (entry instanceof JournalEntry.Status stated) {
-      status = stated;
-    } else if (entry instanceof JournalEntry.NewSchema schema) {
-      schemaNumbers.put(schema.columns(), schemas.size());
-      schemas.add(schema.columns());
-    } else if (entry instanceof JournalEntry.NewProvenances added) {
-      provenances.addAll(added.items());
-    } else if (entry instanceof JournalEntry.Staged batch) {
-      stage(batch);
-    } else if (entry instanceof JournalEntry.Kept choice) {
-      kept.clear();
-      forEach(choice.sources(), kept::set);
-    } else if (entry instanceof JournalEntry.Publish intent) {
-      publish(intent);
-    } else if (entry instanceof JournalEntry.Holds holds) {
-      holds.sources().forEach(this::add);
-      holds.files().forEach(this::add);
-    } else {
-      pendingIntent = null;
+    switch (entry) {
+      case JournalEntry.Request stated -> request = stated.options();
+      case JournalEntry.Command stated -> command = stated;
+      case JournalEntry.Sampled stated -> sampled = stated;
+      case JournalEntry.Status stated -> status = stated;
+      case JournalEntry.NewSchema schema -> {
+        schemaNumbers.put(schema.columns(), schemas.size());
+        schemas.add(schema.columns());
+      }
+      case JournalEntry.NewProvenances added -> provenances.addAll(added.items());
+      case JournalEntry.Staged batch -> stage(batch);
+      case JournalEntry.Kept choice -> {
+        kept.clear();
+        forEach(choice.sources(), kept::set);
+      }
+      case JournalEntry.Publish intent -> publish(intent);
+      case JournalEntry.Holds holds -> {
+        holds.sources().forEach(this::add);
+        holds.files().forEach(this::add);
+      }
+      case JournalEntry.Moved _ -> pendingIntent = null;
     }
   }
 

@@ -109,10 +109,9 @@ public record StoreState(
     Stream<RowRuns> runs =
         isAggregated()
             ? stagedFiles.stream()
-                .flatMap(
-                    file ->
-                        Stream.ofNullable(file.partition())
-                            .map(rows -> rows.from(file.firstSource()).runs()))
+                .flatMap(file ->
+                    Stream.ofNullable(file.partition())
+                        .map(rows -> rows.from(file.firstSource()).runs()))
             : files.values().stream().map(OutputFile::runs);
     Map<Integer, Long> rows =
         runs.flatMap(each -> each.list().stream())

@@ -115,7 +115,7 @@ public final class DownloadPlaces {
 
   private String fileNameOf(FileId file) {
     List<String> names = namesOf.apply(file);
-    return names.get(names.size() - 1);
+    return names.getLast();
   }
 
   private String foldersOf(FileId file) {

@@ -150,16 +150,15 @@ public final class Publisher {
             .collect(Collectors.toMap(IngestedFile::id, source -> source));
     return state.stagedFiles().stream()
         .filter(file -> !file.sources().intersect(sources).isEmpty())
-        .map(
-            file ->
-                new Wave.Input(
-                    new EncodedFile(store.folder().staged().resolve(file.name()), file.partition()),
-                    state.schemas().get(file.stored()),
-                    textOf(
-                        Objects.requireNonNull(
-                            staged.get((int) file.sources().intersect(sources).hull().start())),
-                        state),
-                    file.firstSource()))
+        .map(file ->
+            new Wave.Input(
+                new EncodedFile(store.folder().staged().resolve(file.name()), file.partition()),
+                state.schemas().get(file.stored()),
+                textOf(
+                    Objects.requireNonNull(
+                        staged.get((int) file.sources().intersect(sources).hull().start())),
+                    state),
+                file.firstSource()))
         .toList();
   }
 
@@ -205,18 +204,16 @@ public final class Publisher {
     var folders = new FolderNames(layout, old, existing);
     List<Supplier<OutputFile>> writes = new ArrayList<>();
     wave.byPartition()
-        .forEach(
-            (values, files) -> {
-              String folder = folders.pathOf(values);
-              writes.add(() -> writer.join(files, layout, folder));
-            });
+        .forEach((values, files) -> {
+          String folder = folders.pathOf(values);
+          writes.add(() -> writer.join(files, layout, folder));
+        });
     OutputWriter.Conversion conversion = conversionOf(old, layout);
     for (Surviving file : surviving) {
       String folder = folders.pathOf(file.values());
-      writes.add(
-          () ->
-              writer.rewrite(
-                  List.of(file.file()), change.outgoing(), conversion, folder, file.values()));
+      writes.add(() ->
+          writer.rewrite(
+              List.of(file.file()), change.outgoing(), conversion, folder, file.values()));
       removed.add(file.file().path());
     }
     if (partitions.isEmpty()) {
@@ -275,10 +272,8 @@ public final class Publisher {
         state.published().stream()
             .filter(Holding::hasRows)
             .flatMap(holding -> holding.splits().stream())
-            .filter(
-                source ->
-                    change.changesValuesOf(
-                        state.schemas().get(source.schema()), source.typeOrigin()))
+            .filter(source ->
+                change.changesValuesOf(state.schemas().get(source.schema()), source.typeOrigin()))
             .map(IngestedFile::id)
             .toList());
   }
@@ -299,10 +294,9 @@ public final class Publisher {
       schemas
           .get(source.schema())
           .find(column)
-          .ifPresent(
-              found ->
-                  exampleByType.putIfAbsent(
-                      found.type().toString(), found.type() + " in " + source.file()));
+          .ifPresent(found ->
+              exampleByType.putIfAbsent(
+                  found.type().toString(), found.type() + " in " + source.file()));
     }
     return Failures.data(
         "column \"%s\" is %s; %s. The rows are kept: run the command again with a type that holds every value, as in %s."

@@ -110,21 +110,20 @@ public final class ResultPublisher {
   static String partialsOf(OutputFolder folder, StoreState state, Spans sources, Schema columns) {
     List<String> selects = new ArrayList<>();
     filesOf(state, sources)
-        .forEach(
-            (schema, files) -> {
-              Part part =
-                  Part.parquet(
-                      files.stream().map(file -> folder.staged().resolve(file.name())).toList(),
-                      state.schemas().get(schema));
-              String source = Wave.sourceOf(files.stream().map(StagedFile::firstSource).toList());
-              selects.add(
-                  "SELECT %s, %s AS source FROM %s WHERE %s"
-                      .formatted(
-                          part.conform(columns, Set.of(), i -> Sql.name(columns.get(i).name())),
-                          source,
-                          part.rows(),
-                          Relation.isIn(source, sources.list())));
-            });
+        .forEach((schema, files) -> {
+          Part part =
+              Part.parquet(
+                  files.stream().map(file -> folder.staged().resolve(file.name())).toList(),
+                  state.schemas().get(schema));
+          String source = Wave.sourceOf(files.stream().map(StagedFile::firstSource).toList());
+          selects.add(
+              "SELECT %s, %s AS source FROM %s WHERE %s"
+                  .formatted(
+                      part.conform(columns, Set.of(), i -> Sql.name(columns.get(i).name())),
+                      source,
+                      part.rows(),
+                      Relation.isIn(source, sources.list())));
+        });
     return String.join(" UNION ALL ", selects);
   }
 
@@ -140,11 +139,10 @@ public final class ResultPublisher {
       var folders = new FolderNames(layout, store.state().layout(), List.of());
       List<Supplier<OutputFile>> writes = new ArrayList<>();
       wave.byPartition()
-          .forEach(
-              (values, files) -> {
-                String folder = folders.pathOf(values);
-                writes.add(() -> writer.join(files, layout, folder).withoutSources());
-              });
+          .forEach((values, files) -> {
+            String folder = folders.pathOf(values);
+            writes.add(() -> writer.join(files, layout, folder).withoutSources());
+          });
       if (writes.isEmpty()) {
         writes.add(() -> writer.writeEmpty(schema));
       }

@@ -124,7 +124,7 @@ final class Wave implements AutoCloseable {
     for (Input input : inputs) {
       long rows = input.rows();
       if (rows <= room) {
-        lots.get(lots.size() - 1).inputs().add(input);
+        lots.getLast().inputs().add(input);
         room -= rows;
         continue;
       }
@@ -165,10 +165,9 @@ final class Wave implements AutoCloseable {
             source,
             part.rows(),
             Relation.isIn(source, sources.list()))
-        .transform(
-            select ->
-                "SELECT * FROM (%s) conformed(%s)"
-                    .formatted(select, Sql.numbered(schema.size(), i -> "c" + i)));
+        .transform(select ->
+            "SELECT * FROM (%s) conformed(%s)"
+                .formatted(select, Sql.numbered(schema.size(), i -> "c" + i)));
   }
 
   /**

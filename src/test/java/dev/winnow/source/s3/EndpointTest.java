@@ -44,10 +44,8 @@ class EndpointTest {
             "secret",
             "AWS_SESSION_TOKEN",
             "token");
-    assertThatThrownBy(
-            () ->
-                new Presigner(
-                    Endpoint.of(BucketAddress.parse("s3://data"), environment), environment))
+    assertThatThrownBy(() ->
+            new Presigner(Endpoint.of(BucketAddress.parse("s3://data"), environment), environment))
         .hasMessageContaining("unencrypted");
   }
 }

@@ -9,9 +9,9 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 
-/** The training run for class data sharing: the start script archives the classes that it loads. */
-public final class CdsTraining {
-  private CdsTraining() {}
+/** The training run for Java's AOT cache, which then holds the classes that it loads. */
+public final class AotTraining {
+  private AotTraining() {}
 
   public static void main(String[] args) {
     Path folder = Disk.get(() -> Files.createTempDirectory("winnow-"));
