@@ -7,9 +7,13 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.security.KeyStore;
+import java.security.Provider;
+import java.security.Security;
 import java.security.cert.Certificate;
 import java.security.cert.CertificateException;
 import java.security.cert.CertificateFactory;
+import java.security.cert.PKIXBuilderParameters;
+import java.security.cert.TrustAnchor;
 import java.security.cert.X509Certificate;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -18,6 +22,9 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import javax.net.ssl.CertPathTrustManagerParameters;
 import javax.net.ssl.TrustManagerFactory;
 import javax.net.ssl.X509TrustManager;
 import org.jspecify.annotations.Nullable;
@@ -66,18 +73,50 @@ final class ServerTrust implements X509TrustManager {
       return;
     }
     try {
-      first().checkServerTrusted(chain, exchange);
+      check(first(), chain, exchange);
     } catch (CertificateException unknown) {
       if (file.isEmpty()) {
         throw unknown;
       }
       try {
-        standard().checkServerTrusted(chain, exchange);
+        check(standard(), chain, exchange);
       } catch (CertificateException unknownToJava) {
         throw unknown;
       }
     }
     accepted.add(checked);
+  }
+
+  /**
+   * Java's rules, but BoringSSL checks the signatures: until it is compiled, Java takes over 0.1 s
+   * for each one on an elliptic curve. Java has the last word on a refusal, since it knows more
+   * algorithms.
+   */
+  private static void check(X509TrustManager manager, X509Certificate[] chain, String exchange)
+      throws CertificateException {
+    try {
+      (Tls.NATIVE.isPresent() ? verifyingWith(Tls.NATIVE.get(), manager) : manager)
+          .checkServerTrusted(chain, exchange);
+    } catch (GeneralSecurityException refused) {
+      manager.checkServerTrusted(chain, exchange);
+    }
+  }
+
+  private static X509TrustManager verifyingWith(Provider provider, X509TrustManager manager)
+      throws GeneralSecurityException {
+    // It is found by its name. As the last provider, it takes the place of no other.
+    Security.addProvider(provider);
+    var rules =
+        new PKIXBuilderParameters(
+            Stream.of(manager.getAcceptedIssuers())
+                .map(root -> new TrustAnchor(root, null))
+                .collect(Collectors.toSet()),
+            null);
+    rules.setRevocationEnabled(Boolean.getBoolean("com.sun.net.ssl.checkRevocation"));
+    rules.setSigProvider(provider.getName());
+    var factory = TrustManagerFactory.getInstance("PKIX");
+    factory.init(new CertPathTrustManagerParameters(rules));
+    return (X509TrustManager) factory.getTrustManagers()[0];
   }
 
   private static synchronized X509TrustManager extra(Path pem) throws CertificateException {

@@ -15,7 +15,7 @@ import org.conscrypt.Conscrypt;
  * compiling.
  */
 final class Tls {
-  private static final Optional<Provider> NATIVE =
+  static final Optional<Provider> NATIVE =
       Conscrypt.isAvailable() ? Optional.of(Conscrypt.newProvider()) : Optional.empty();
 
   private Tls() {}
