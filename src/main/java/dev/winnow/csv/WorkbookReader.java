@@ -68,7 +68,7 @@ final class WorkbookReader {
           List<@Nullable String> cells = new ArrayList<>();
           row.forEach(cell -> cells.add(cell == null ? null : textOf(cell)));
           while (!cells.isEmpty() && cells.getLast() == null) {
-            cells.remove(cells.size() - 1);
+            cells.removeLast();
           }
           // Empty rows are not stored, and one sets a title apart.
           while (rows.size() < row.getRowNum() - 1) {

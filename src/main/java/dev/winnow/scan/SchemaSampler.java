@@ -55,13 +55,12 @@ public final class SchemaSampler {
   private List<FileTypes> ownColumnsOfEnds(
       List<SourceFile> files, Function<SourceFile, FileContent> open) {
     List<SourceFile> sorted = FileSamples.sorted(files);
-    List<SourceFile> backwards = new ArrayList<>(sorted);
-    Collections.reverse(backwards);
+
     List<FileFailure> failures = Collections.synchronizedList(new ArrayList<>());
     List<FileTypes> ends =
         tasks
             .map(
-                files.size() == 1 ? List.of(sorted) : List.of(sorted, backwards),
+                files.size() == 1 ? List.of(sorted) : List.of(sorted, sorted.reversed()),
                 2,
                 candidates -> firstReadable(candidates, open, failures))
             .stream()

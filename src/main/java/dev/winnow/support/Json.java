@@ -22,8 +22,7 @@ public final class Json {
                   .streamWriteConstraints(
                       StreamWriteConstraints.builder().maxNestingDepth(MAX_DEPTH).build())
                   .build())
-          // The journal's format rests on these: an unknown field fails, and an absent number is
-          // zero.
+          // The journal needs these: an unknown field fails, and an absent number is zero.
           .configureForJackson2()
           .changeDefaultPropertyInclusion(all ->
               JsonInclude.Value.construct(JsonInclude.Include.NON_NULL, JsonInclude.Include.ALWAYS))

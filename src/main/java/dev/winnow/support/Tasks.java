@@ -20,12 +20,7 @@ import java.util.stream.IntStream;
 
 /** The threads of one command. Closing it interrupts them all. */
 public final class Tasks implements AutoCloseable {
-  public static final ThreadFactory DAEMONS =
-      work -> {
-        Thread thread = new Thread(work, "winnow");
-        thread.setDaemon(true);
-        return thread;
-      };
+  public static final ThreadFactory DAEMONS = Thread.ofPlatform().name("winnow").daemon().factory();
 
   private final ExecutorService threads = Executors.newCachedThreadPool(DAEMONS);
 

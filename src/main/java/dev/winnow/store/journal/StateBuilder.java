@@ -17,6 +17,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.IntConsumer;
 import java.util.stream.Collectors;
+import java.util.stream.Gatherers;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -251,11 +252,6 @@ final class StateBuilder {
   }
 
   private static <T> List<List<T>> inLines(Collection<T> all) {
-    List<T> items = List.copyOf(all);
-    List<List<T>> lines = new ArrayList<>();
-    for (int start = 0; start < items.size(); start += ITEMS_A_LINE) {
-      lines.add(items.subList(start, Math.min(items.size(), start + ITEMS_A_LINE)));
-    }
-    return lines;
+    return all.stream().gather(Gatherers.windowFixed(ITEMS_A_LINE)).toList();
   }
 }
