@@ -5,9 +5,11 @@ import dev.winnow.duckdb.SqlFailure;
 import dev.winnow.query.Batch;
 import dev.winnow.query.BatchSql;
 import dev.winnow.query.BoundQuery;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
+import java.util.Collections;
 import java.util.List;
-import java.util.stream.Stream;
 
 /** Runs a query's filter over batches of files. */
 final class BatchExecutor {
@@ -22,17 +24,19 @@ final class BatchExecutor {
   /** For each file, the rows that pass the filter. */
   List<BitSet> probe(Batch batch) {
     return engine.use(session -> {
-      List<BitSet> matches = Stream.generate(BitSet::new).limit(batch.locations().size()).toList();
+      List<long[]> matches =
+          new ArrayList<>(Collections.nCopies(batch.locations().size(), new long[0]));
       session.forEachRow(
           new BatchSql(bound, batch).probe(),
           word -> {
-            BitSet rows = matches.get((int) word.number(0));
-            int first = (int) word.number(1) << 5;
-            for (long bits = word.number(2); bits != 0; bits &= bits - 1) {
-              rows.set(first + Long.numberOfTrailingZeros(bits));
+            int file = (int) word.number(0);
+            int half = (int) word.number(1);
+            if (half / 2 >= matches.get(file).length) {
+              matches.set(file, Arrays.copyOf(matches.get(file), half + 1));
             }
+            matches.get(file)[half / 2] |= word.number(2) << (half % 2 * Integer.SIZE);
           });
-      return matches;
+      return matches.stream().map(BitSet::valueOf).toList();
     });
   }
 
