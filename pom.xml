@@ -333,6 +333,26 @@
         </executions>
       </plugin>
       <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+        <version>3.8.1</version>
+        <executions>
+          <execution>
+            <id>picocli</id>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>java</goal>
+            </goals>
+            <configuration>
+              <mainClass>dev.winnow.cli.PicocliUpgrade</mainClass>
+              <arguments>
+                <argument>${project.build.directory}/picocli.jar</argument>
+              </arguments>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
         <artifactId>maven-install-plugin</artifactId>
         <version>3.2.0</version>
       </plugin>
@@ -437,7 +457,6 @@
           <plugin>
             <groupId>org.codehaus.mojo</groupId>
             <artifactId>exec-maven-plugin</artifactId>
-            <version>3.8.1</version>
             <configuration>
               <includePluginDependencies>true</includePluginDependencies>
             </configuration>

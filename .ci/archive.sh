@@ -54,6 +54,7 @@ test "$(find "$standalone/../lib" -name 'libduckdb*' | wc -l)" = 1
 # From its first run on, it starts from the cache that it came with, and makes none.
 pull standalone PATH="$standalone:$work/tools" WINNOW_OPTS=-Xlog:class+load:classes.log
 grep 'dev.winnow.app.Pull source: shared objects file' classes.log
+grep 'picocli.CommandLine source: shared objects file' classes.log
 test "$(find .cache/winnow -type f | wc -l)" = 1
 alone() { env -i HOME="$work/root" PATH="$standalone:$work/tools" winnow "$@"; }
 # These load libraries that the pull does not, and so could miss a module of the runtime.

@@ -13,6 +13,11 @@
       <outputDirectory>lib</outputDirectory>
       <destName>duckdb_jdbc-${duckdb.version}.jar</destName>
     </file>
+    <file>
+      <source>${project.build.directory}/picocli.jar</source>
+      <outputDirectory>lib</outputDirectory>
+      <destName>picocli-${picocli.version}.jar</destName>
+    </file>
   </files>
   <dependencySets>
     <dependencySet>
@@ -20,6 +25,7 @@
       <useProjectArtifact>false</useProjectArtifact>
       <excludes>
         <exclude>org.duckdb:duckdb_jdbc</exclude>
+        <exclude>info.picocli:picocli</exclude>
       </excludes>
     </dependencySet>
     <dependencySet>
