@@ -1,7 +1,6 @@
 package dev.winnow.parquet;
 
 import static dev.winnow.parquet.Thrift.require;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import dev.winnow.model.Span;
@@ -165,7 +164,7 @@ public final class Footer {
    * Differs between two versions of a file whose row groups differ in their sizes or statistics.
    */
   public String digest() {
-    return Digest.of(new String(bytes, ISO_8859_1));
+    return Digest.of(bytes);
   }
 
   /** The stored size of a top-level column. */

@@ -2,9 +2,15 @@ package dev.winnow.support;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.util.HexFormat;
 import java.util.UUID;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import java.util.zip.CRC32;
+import java.util.zip.CRC32C;
+import java.util.zip.Checksum;
 
-/** Short fingerprints of text. Journals store them, so they must never change. Not for security. */
+/** Short fingerprints. Journals store them, so they must never change. Not for security. */
 public final class Digest {
   private Digest() {}
 
@@ -15,5 +21,18 @@ public final class Digest {
 
   public static String of(String text) {
     return Long.toHexString(number(text));
+  }
+
+  /**
+   * For long input. The processor has both checksums, while Java would begin an MD5 in its
+   * interpreter.
+   */
+  public static String of(byte[] bytes) {
+    return Stream.<Checksum>of(new CRC32C(), new CRC32())
+        .map(checksum -> {
+          checksum.update(bytes);
+          return HexFormat.of().toHexDigits((int) checksum.getValue());
+        })
+        .collect(Collectors.joining());
   }
 }

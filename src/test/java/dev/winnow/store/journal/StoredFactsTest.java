@@ -1,5 +1,6 @@
 package dev.winnow.store.journal;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
@@ -48,5 +49,7 @@ class StoredFactsTest {
     assertThat(file).hasToString("2024-01-01/a.csv");
     assertThat(file.fingerprint()).isEqualTo("2dd4d8717f6263b9");
     assertThat(Digest.of("n exact/0")).isEqualTo("441b1dab6adf37a9");
+    // The published check values of CRC-32C and CRC-32.
+    assertThat(Digest.of("123456789".getBytes(US_ASCII))).isEqualTo("e3069283" + "cbf43926");
   }
 }
