@@ -88,6 +88,24 @@ class ParquetValuesTest extends PullTest {
     }
   }
 
+  @ParameterizedTest
+  @ValueSource(ints = {10_000, -300_000, 300_000})
+  void anInt96YearOutOfRangeRefusesOnlyItsColumn(int year) {
+    LocalDate day = LocalDate.of(2024, 1, 1);
+    Path file =
+        put(
+            "a",
+            new PagedFile()
+                .optional("sound", Type.INT96, 0, row -> TypedFiles.int96(day, 0))
+                .optional("far", Type.INT96, 0, row -> TypedFiles.int96(day.withYear(year), 0))
+                .write(1));
+    query(file, "SELECT far FROM data").exits(6, "far", "outside the years");
+    assertThat(query(file, "SELECT sound FROM data").succeeds().out()).contains("2024-01-01");
+    fetch("--select", "sound").succeeds();
+    assertThat(pulled("year(sound)")).containsExactly("2024");
+    fetch("--overwrite").exits(6, "\"far\"", "outside the years");
+  }
+
   @Test
   void nanosecondsInUtcAreDatesLikeAnyOthers() {
     put(

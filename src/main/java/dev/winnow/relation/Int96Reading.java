@@ -28,10 +28,7 @@ public record Int96Reading(Int96Unit unit, Schema columns, Map<Integer, String> 
     var probe = new Probe(engine, files, columns);
     List<Integer> sound = new ArrayList<>(positions);
     for (int position : probe.outsideYears(positions, 1, 9999)) {
-      refusals.put(
-          position,
-          "has an INT96 timestamp outside the years 1 to 9999, which DuckDB would read as another"
-              + " year");
+      refusals.put(position, "has an INT96 timestamp outside the years 1 to 9999");
       sound.remove(Integer.valueOf(position));
     }
     if (probe.withNanoseconds(sound).isEmpty()) {
@@ -96,6 +93,15 @@ public record Int96Reading(Int96Unit unit, Schema columns, Map<Integer, String> 
             .filter(i -> Boolean.parseBoolean(found.get(positions.indexOf(i))))
             .toList();
       } catch (SqlFailure failure) {
+        // DuckDB refuses some years itself, and does not say in which column.
+        if (unit == Int96Unit.MICROSECONDS
+            && failure.reason().contains("Int96 timestamp is out of range")) {
+          return positions.size() == 1
+              ? positions
+              : positions.stream()
+                  .flatMap(i -> where(List.of(i), unit, flat, nested).stream())
+                  .toList();
+        }
         throw FileFailure.damaged(
             "DuckDB cannot decode its INT96 timestamps: "
                 + failure.reason().lines().findFirst().orElse(""));

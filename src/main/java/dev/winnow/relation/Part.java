@@ -70,13 +70,16 @@ public record Part(
                 + alias.apply(i));
   }
 
-  /** A refused column fails only the query that uses it. */
+  /**
+   * A refused column fails only the query that uses it. It is not read, since that may fail too.
+   */
   private String storedColumn(int position) {
     String reason = refusals.get(position);
     return reason == null
         ? "c" + position
-        : "CASE WHEN c%s IS NULL THEN c%<s ELSE error(%s) END"
-            .formatted(position, Sql.text(SqlFailure.REFUSAL_MARK + reason));
+        : Sql.cast(
+            "error(" + Sql.text(SqlFailure.REFUSAL_MARK + reason) + ")",
+            stored.get(position).type());
   }
 
   private String constant(Column column) {
