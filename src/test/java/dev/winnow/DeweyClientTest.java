@@ -88,6 +88,23 @@ class DeweyClientTest extends PullTest {
     assertThat(service.apiRequests).isEmpty();
   }
 
+  @ParameterizedTest
+  @ValueSource(doubles = {100_001, 1e30})
+  void aListingOfTooManyPagesIsRefused(double pages) {
+    service.onApi =
+        exchange -> {
+          boolean lists = exchange.getRequestURI().getPath().endsWith("/files");
+          if (lists) {
+            LoopbackService.sendJson(
+                exchange,
+                200,
+                Map.of("download_links", List.of(), "total_files", 0, "total_pages", pages));
+          }
+          return lists;
+        };
+    command("files").exits(3, "over 100,000 pages");
+  }
+
   @Test
   void aReplyOverTheLimitIsRefused() {
     byte[] endless = new byte[33_000_000];

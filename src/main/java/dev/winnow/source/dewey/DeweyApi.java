@@ -131,7 +131,7 @@ final class DeweyApi {
     if (!json.path("download_links").isArray()
         || !json.path("total_files").isNumber()
         || !json.path("total_pages").isNumber()
-        || json.path("total_pages").asLong(0) > MAX_PAGES) {
+        || json.path("total_pages").asLong(Long.MAX_VALUE) > MAX_PAGES) {
       throw unexpectedReply("a listing without its links or totals, or of over 100,000 pages");
     }
     return new Reply(
