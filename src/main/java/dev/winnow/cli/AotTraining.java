@@ -58,7 +58,7 @@ public final class AotTraining {
                 "--to",
                 "2024-01",
                 "--select",
-                "state, city, minimum_dwell AS n",
+                "state, city, latitude AS n",
                 "--group-by",
                 "state,city",
                 "--aggregate",
