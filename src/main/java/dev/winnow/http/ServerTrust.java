@@ -89,17 +89,19 @@ final class ServerTrust implements X509TrustManager {
 
   /**
    * Java's rules, but BoringSSL checks the signatures: until it is compiled, Java takes over 0.1 s
-   * for each one on an elliptic curve. Java has the last word on a refusal, since it knows more
-   * algorithms.
+   * for each one on an elliptic curve. Java has the last word on a refusal.
    */
   private static void check(X509TrustManager manager, X509Certificate[] chain, String exchange)
       throws CertificateException {
-    try {
-      (Tls.NATIVE.isPresent() ? verifyingWith(Tls.NATIVE.get(), manager) : manager)
-          .checkServerTrusted(chain, exchange);
-    } catch (GeneralSecurityException refused) {
-      manager.checkServerTrusted(chain, exchange);
+    if (Tls.NATIVE.isPresent()) {
+      try {
+        verifyingWith(Tls.NATIVE.get(), manager).checkServerTrusted(chain, exchange);
+        return;
+      } catch (GeneralSecurityException refused) {
+        // Java may know the algorithm.
+      }
     }
+    manager.checkServerTrusted(chain, exchange);
   }
 
   private static X509TrustManager verifyingWith(Provider provider, X509TrustManager manager)

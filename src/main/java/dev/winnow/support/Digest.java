@@ -4,8 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.HexFormat;
 import java.util.UUID;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import java.util.zip.CRC32;
 import java.util.zip.CRC32C;
 import java.util.zip.Checksum;
@@ -28,11 +26,12 @@ public final class Digest {
    * interpreter.
    */
   public static String of(byte[] bytes) {
-    return Stream.<Checksum>of(new CRC32C(), new CRC32())
-        .map(checksum -> {
-          checksum.update(bytes);
-          return HexFormat.of().toHexDigits((int) checksum.getValue());
-        })
-        .collect(Collectors.joining());
+    return checksum(new CRC32C(), bytes) + checksum(new CRC32(), bytes);
+  }
+
+  /** As eight hexadecimal digits. */
+  public static String checksum(Checksum fresh, byte[] bytes) {
+    fresh.update(bytes);
+    return HexFormat.of().toHexDigits((int) fresh.getValue());
   }
 }

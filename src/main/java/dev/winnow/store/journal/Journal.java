@@ -9,6 +9,7 @@ import static java.nio.file.StandardOpenOption.WRITE;
 import dev.winnow.model.Column;
 import dev.winnow.model.FileTypes;
 import dev.winnow.model.Schema;
+import dev.winnow.support.Digest;
 import dev.winnow.support.Disk;
 import dev.winnow.support.Failures;
 import dev.winnow.support.Json;
@@ -20,7 +21,6 @@ import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
@@ -262,8 +262,6 @@ public final class Journal {
   }
 
   private static String checksumOf(byte[] json) {
-    var crc = new CRC32C();
-    crc.update(json);
-    return HexFormat.of().toHexDigits((int) crc.getValue());
+    return Digest.checksum(new CRC32C(), json);
   }
 }
